@@ -1,0 +1,106 @@
+import { availableParallelism } from 'node:os';
+import { Limits } from '../engine/limits.js';
+import { type Findings, type SearchOptions, search } from '../engine/search/search.js';
+import type { Staffing } from '../engine/threads/crew.js';
+import type { Check, Definition } from '../spec/definition.js';
+import { instantiate, type Spec } from '../spec/spec.js';
+import { type CheckOptions, type Progress, validateOptions } from './options.js';
+import type { CheckResult, PropertyResult } from './result.js';
+import { selectProperties } from './select.js';
+
+/** A thread takes some 30 ms to start, and longer to warm up. A smaller search is over by then. */
+const STAFFING = { statesPerThread: 60_000, smallestShared: 2048 };
+
+/** Explores every interleaving of a spec. It prints nothing, and rejects with a `SpecError` if the spec is wrong. */
+export function check<S, P>(spec: Spec<S, P>, options: CheckOptions<NoInfer<P>> = {}): Promise<CheckResult<S, P>> {
+  return checkWith(spec, options, STAFFING);
+}
+
+/** `check`, with the thresholds for using threads given, so that tests can use them on the smallest models. */
+export async function checkWith<S, P>(
+  spec: Spec<S, P>,
+  options: CheckOptions<P>,
+  thresholds: Omit<Staffing, 'threads'>,
+): Promise<CheckResult<S, P>> {
+  validateOptions(options);
+  const limits = new Limits(options);
+  const { name, params, definition: whole } = instantiate(spec, options.params);
+  const definition = {
+    ...selectProperties(whole, options.properties),
+    groups: options.symmetry === false ? [] : whole.groups,
+  };
+  const plain = options.plain ?? false;
+  const searchOptions = (phase: Progress['phase']): SearchOptions => ({
+    plain,
+    limits,
+    staffing: { ...thresholds, threads: plain ? 1 : (options.workers ?? availableParallelism()) },
+    maxDepth: Infinity,
+    untilMet: false,
+    onProgress: ({ tracing, ...counts }) =>
+      options.onProgress?.({ phase: tracing ? 'trace' : phase, ...counts, seconds: limits.seconds }),
+  });
+
+  const found = await search(definition, searchOptions('search'));
+  const unreduced = await settleUnreduced(definition, found, searchOptions('unreduced'));
+  const properties = definition.properties.map((property) =>
+    judge(property, unreduced?.properties.includes(property) ? unreduced.found : found),
+  ) as PropertyResult<S>[];
+  const violated = properties.some((property) => property.verdict === 'violated');
+  const reason = violated ? undefined : (found.stopped ?? unreduced?.found.stopped);
+  return {
+    spec: name,
+    params: params as P,
+    verdict: violated ? 'violated' : reason ? 'incomplete' : 'holds',
+    states: found.states,
+    depth: found.depth,
+    transitions: found.fired.reduce((sum, count) => sum + count, 0),
+    symmetry: definition.groups.map((group) => [...group]),
+    bounds: definition.bounds.map((bound, at) => ({ name: bound.name, cut: found.cut[at]! })),
+    actions: firedByName(definition, found),
+    properties,
+    ...(reason && { stopped: { reason, widestFields: found.widest } }),
+    stats: {
+      seconds: limits.seconds,
+      threads: found.threads,
+      learned: found.learned,
+      peakMiB: Math.round(process.resourceUsage().maxRSS / 1024),
+    },
+  };
+}
+
+/**
+ * A `sometimes` may name ids, so the representatives of the orbits can miss it. Those seen to name ids, and those
+ * that would otherwise be called unmet, are searched for again without symmetry.
+ */
+async function settleUnreduced(
+  definition: Definition,
+  found: Findings,
+  options: SearchOptions,
+): Promise<{ properties: Check[]; found: Findings } | undefined> {
+  if (definition.groups.length === 0 || found.stopped) return undefined;
+  const properties = definition.properties.filter(
+    (property) =>
+      found.naming.has(property) || (found.complete && property.kind === 'sometimes' && !found.traces.has(property)),
+  );
+  if (properties.length === 0) return undefined;
+  const lengths = [...found.traces.values()].map((trace) => trace.steps.length);
+  const maxDepth = found.complete ? Infinity : Math.max(...lengths);
+  return {
+    properties,
+    found: await search({ ...definition, properties, groups: [] }, { ...options, maxDepth, untilMet: true }),
+  };
+}
+
+function judge(property: Check, { traces, complete }: Findings): PropertyResult {
+  const { name } = property;
+  const kind = property.kind as PropertyResult['kind'];
+  const trace = traces.get(property);
+  if (trace) return { name, kind, verdict: kind === 'sometimes' ? 'holds' : 'violated', trace };
+  return { name, kind, verdict: !complete ? 'unknown' : kind === 'sometimes' ? 'violated' : 'holds' };
+}
+
+function firedByName({ actions }: Definition, { fired }: Findings): CheckResult['actions'] {
+  const totals = new Map<string, number>();
+  for (const [at, { name }] of actions.entries()) totals.set(name, (totals.get(name) ?? 0) + fired[at]!);
+  return [...totals].map(([name, count]) => ({ name, fired: count }));
+}

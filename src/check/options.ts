@@ -1,0 +1,83 @@
+import { describe } from '../spec/arguments.js';
+import { SpecError } from '../spec/errors.js';
+import type { Params } from '../spec/spec.js';
+import { quote } from '../text/escape.js';
+import { suggest } from '../text/nearest.js';
+import { isObject } from '../values/kinds.js';
+
+export interface Progress {
+  /** `unreduced` is a second search, without symmetry, for a `sometimes` that the first could not settle. */
+  phase: 'search' | 'unreduced' | 'trace';
+  states: number;
+  depth: number;
+  seconds: number;
+}
+
+export interface CheckOptions<P = Params> {
+  /** Values for some of the spec's parameters. The rest keep their defaults. */
+  params?: Partial<P> | undefined;
+  /** Checks only the properties with these names. */
+  properties?: readonly string[] | undefined;
+  /** `false` ignores `m.symmetric`. */
+  symmetry?: boolean | undefined;
+  /** The most threads to use. The default is one for each core. */
+  workers?: number | undefined;
+  maxStates?: number | undefined;
+  /** In seconds. */
+  maxTime?: number | undefined;
+  /** In MiB, for the whole process. The default is 80% of the memory available at the start. */
+  maxMemory?: number | undefined;
+  /** Runs the spec's functions on every state, on one thread, so that breakpoints and logging behave as usual. */
+  plain?: boolean | undefined;
+  /** Ends the search early, with the verdict `incomplete`. */
+  signal?: AbortSignal | undefined;
+  /** Called many times a second during a long search. */
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+export const MAX_WORKERS = 256;
+
+type Rule = [wanted: string, accepts: (value: unknown) => boolean];
+
+const flag: Rule = ['true or false', (value) => typeof value === 'boolean'];
+const positive: Rule = ['a number above 0', (value) => typeof value === 'number' && value > 0];
+
+export const OPTION_RULES: Record<keyof CheckOptions, Rule> = {
+  params: ['an object', isObject],
+  properties: [
+    'an array of one or more names',
+    (value) => Array.isArray(value) && value.length > 0 && value.every((name) => typeof name === 'string'),
+  ],
+  symmetry: flag,
+  workers: [
+    `a whole number from 1 to ${MAX_WORKERS}`,
+    (value) => Number.isInteger(value) && positive[1](value) && (value as number) <= MAX_WORKERS,
+  ],
+  maxStates: [
+    'a whole number above 0',
+    (value) => (Number.isInteger(value) || value === Infinity) && positive[1](value),
+  ],
+  maxTime: positive,
+  maxMemory: positive,
+  plain: flag,
+  signal: ['an AbortSignal', (value) => isObject(value) && 'aborted' in value],
+  onProgress: ['a function', (value) => typeof value === 'function'],
+};
+
+export function validateOptions(options: unknown): void {
+  if (!isObject(options))
+    throw new SpecError(`The options of check() must be an object, but got ${describe(options)}.`);
+  for (const [name, value] of Object.entries(options)) {
+    if (!Object.hasOwn(OPTION_RULES, name)) {
+      throw new SpecError(
+        `check() has no option ${quote(name)}. ${suggest(name, Object.keys(OPTION_RULES), 'options')}`,
+      );
+    }
+    const [wanted, accepts] = OPTION_RULES[name as keyof CheckOptions];
+    if (value !== undefined && !accepts(value))
+      throw new SpecError(`Option ${quote(name)} must be ${wanted}, but got ${describe(value)}.`);
+  }
+  const { plain, workers = 1 } = options as CheckOptions;
+  if (plain && workers > 1)
+    throw new SpecError('The plain semantics runs on one thread. Leave out "workers" or "plain".');
+}

@@ -1,0 +1,92 @@
+import type { Limits } from '../limits.js';
+import type { Machine } from '../machine.js';
+import type { Packed } from '../packing/packed.js';
+import { Batch, type Plan } from '../stepping/batch.js';
+import type { Ranges, Visited } from '../store/visited.js';
+import { auditState } from './state-audit.js';
+import { PLAIN_STEP_COST, SymmetryAudit } from './symmetry-audit.js';
+
+/** What each audit may spend at the start, and for each step that the search takes, in units of one learned step. */
+const STATE_BUDGET = { start: 150 * PLAIN_STEP_COST, perStep: 0.005 };
+const SYMMETRY_BUDGET = { start: 200_000, perStep: 0.01 };
+/** The plain semantics has no audit of leaves, and is so slow that more of these hardly shows. */
+const PLAIN_FACTOR = 10;
+/** Renamings tried of a state: of the first few, where that may be the whole group, and of the others. */
+const FIRST_STATES = 8;
+const RENAMINGS = { first: 719, later: 31 };
+const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
+
+/** Chooses the states to audit. The choice depends on counts, never on the clock. */
+export class Auditor {
+  readonly symmetry: SymmetryAudit | undefined;
+  #stateCredit: number;
+  #symmetryCredit: number;
+  #symmetryStates = 0;
+  #batch: Batch | undefined;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly visited: Visited,
+    private readonly limits: Limits,
+  ) {
+    if (machine.definition.groups.length > 0) this.symmetry = new SymmetryAudit(machine);
+    const factor = machine.plain ? PLAIN_FACTOR : 1;
+    this.#stateCredit = STATE_BUDGET.start * factor;
+    this.#symmetryCredit = this.symmetry ? SYMMETRY_BUDGET.start * factor : -Infinity;
+  }
+
+  earn(steps: number): void {
+    const units = steps * (this.machine.plain ? PLAIN_STEP_COST * PLAIN_FACTOR : 1);
+    this.#stateCredit += units * STATE_BUDGET.perStep;
+    this.#symmetryCredit += units * SYMMETRY_BUDGET.perStep;
+  }
+
+  /** Audits as much of a level as there is credit for, spread evenly over it. */
+  sample(plan: Plan, level: Ranges, size: number): void {
+    if (this.#stateCredit <= 0 && this.#symmetryCredit <= 0) return;
+    let stride = Math.ceil(size * GOLDEN_RATIO);
+    while (greatestCommonDivisor(stride, size) > 1) stride++;
+    for (let taken = 0; taken < size && (this.#stateCredit > 0 || this.#symmetryCredit > 0); taken++) {
+      const state = this.visited.state(indexAt(level, (taken * stride) % size), this.machine.layout.words);
+      if (this.#stateCredit > 0)
+        this.#stateCredit -= auditState(this.machine, this.#batchFor(plan), state) * PLAIN_STEP_COST;
+      if (this.#symmetryCredit > 0) this.#auditSymmetry(plan, state);
+      this.limits.check();
+    }
+  }
+
+  /** Audits the symmetry wherever a function did something new, credit or not: a rare fault is likely to be there. */
+  followUp(plan: Plan): void {
+    const { novelties } = this.machine.leafAudit;
+    if (novelties.length === 0) return;
+    for (const state of new Map(novelties.splice(0).map((each) => [each.join(), each])).values())
+      this.#auditSymmetry(plan, state);
+  }
+
+  #auditSymmetry(plan: Plan, state: Packed): void {
+    if (!this.symmetry) return;
+    const { novelties } = this.machine.leafAudit;
+    const earlier = novelties.length;
+    const most = this.#symmetryStates++ < FIRST_STATES && !this.machine.plain ? RENAMINGS.first : RENAMINGS.later;
+    this.#symmetryCredit -= this.symmetry.audit(this.#batchFor(plan), state, most);
+    // Those are copies of the state just audited.
+    novelties.length = earlier;
+  }
+
+  #batchFor(plan: Plan): Batch {
+    if (this.#batch?.plan !== plan) this.#batch = new Batch(plan);
+    return this.#batch;
+  }
+}
+
+function indexAt(ranges: Ranges, position: number): number {
+  let rest = position;
+  for (let at = 0; ; at += 2) {
+    if (rest < ranges[at + 1]! - ranges[at]!) return ranges[at]! + rest;
+    rest -= ranges[at + 1]! - ranges[at]!;
+  }
+}
+
+function greatestCommonDivisor(a: number, b: number): number {
+  return b === 0 ? a : greatestCommonDivisor(b, a % b);
+}

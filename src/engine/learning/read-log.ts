@@ -1,0 +1,83 @@
+import { BIT, CELL } from '../trees/nodes.js';
+import type { Read, Scan } from '../trees/reads.js';
+
+const NO_READS: readonly Read[] = [];
+
+/** Something read that must be logged before its scope ends, unless it has been by then. */
+export interface Unsettled {
+  settle(): void;
+}
+
+/** Records what one run of a user's function reads. Each thing is logged the first time only. */
+export class ReadLog {
+  readonly reads: Read[] = [];
+  /** Set when the function did something that the views cannot imitate. Its answer is then worthless. */
+  unfaithful = false;
+  /** Whether any callback was learned member by member, and whether one of them threw. */
+  scanned = false;
+  threwInScan = false;
+
+  readonly #known = new Set<unknown>();
+  /** What the callbacks under way have added to `#known`. */
+  readonly #provisional: unknown[] = [];
+  readonly #unsettled: Unsettled[] = [];
+  #depth = 0;
+
+  constructor(readonly mayScan: boolean) {}
+
+  knows(key: unknown): boolean {
+    return this.#known.has(key);
+  }
+
+  /** Returns whether `key` is news. Cells are known by their source, and bits by its complement. */
+  note(key: unknown): boolean {
+    if (this.#known.has(key)) return false;
+    this.#known.add(key);
+    if (this.#depth > 0) this.#provisional.push(key);
+    return true;
+  }
+
+  cell(source: number, value: number): void {
+    if (this.note(source)) this.reads.push({ op: CELL, source, value });
+  }
+
+  bit(source: number, value: number): void {
+    if (this.note(~source)) this.reads.push({ op: BIT, source, value });
+  }
+
+  scan(scan: Scan): void {
+    this.reads.push(scan);
+  }
+
+  defer(read: Unsettled): void {
+    this.#unsettled.push(read);
+  }
+
+  settle(from = 0): void {
+    while (this.#unsettled.length > from) this.#unsettled.pop()!.settle();
+  }
+
+  /** Runs a callback on one member. What it reads is kept apart, since other states may lack that member. */
+  apart(test: (member: unknown) => unknown, member: unknown): { reads: readonly Read[]; selected: boolean } {
+    const firstRead = this.reads.length;
+    const firstKey = this.#provisional.length;
+    const firstUnsettled = this.#unsettled.length;
+    this.#depth++;
+    let selected: boolean;
+    try {
+      selected = Boolean(test(member));
+    } catch (error) {
+      this.threwInScan = true;
+      throw error;
+    }
+    this.settle(firstUnsettled);
+    this.#depth--;
+    while (this.#provisional.length > firstKey) this.#known.delete(this.#provisional.pop());
+    return { reads: this.reads.length > firstRead ? this.reads.splice(firstRead) : NO_READS, selected };
+  }
+
+  giveUp(): never {
+    this.unfaithful = true;
+    throw new TypeError('This cannot be done to a view of the state');
+  }
+}

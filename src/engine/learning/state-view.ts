@@ -1,0 +1,161 @@
+// A lazy copy of a packed state. Containers start with places for values, and a cell is read only when asked for.
+import { clone, normalize } from '../../values/copy.js';
+import { refuseWrite } from '../../values/freeze.js';
+import { isObject } from '../../values/kinds.js';
+import type { Layout } from '../packing/layout.js';
+import type { Packed } from '../packing/packed.js';
+import { Branch, Place, type Shape } from '../packing/shape.js';
+import type { ReadLog } from './read-log.js';
+import { setStandIn } from './set-stand-ins.js';
+import { type Scope, SetView } from './set-view.js';
+import { BEHIND, standInTraps } from './stand-in.js';
+
+type Slots = Record<PropertyKey, unknown>;
+
+export class StateView implements Scope {
+  /** The objects handed out so far, which keep their identity for the rest of the run. */
+  readonly opened = new Map<Place, unknown>();
+  /** Whether a split container has been written to, even if with the value that it had. */
+  assigned = false;
+
+  constructor(
+    readonly layout: Layout,
+    readonly log: ReadLog,
+    readonly state: Packed,
+    readonly side: number,
+    readonly writable: boolean,
+  ) {}
+
+  open(place: Shape): unknown {
+    let whole: unknown;
+    if (place.kind === 'whole') {
+      const number = this.layout.read(place, this.state);
+      this.log.cell(place.id * 2 + this.side, number);
+      whole = this.layout.valuesOf(place)[number];
+      if (!isObject(whole)) return whole;
+    }
+    let object = this.opened.get(place);
+    if (!object) {
+      if (place instanceof Branch) object = new BranchView(place, this).standIn();
+      else if (place.kind === 'whole') object = this.writable ? clone(whole) : normalize(whole);
+      else object = setStandIn(new SetView(place, this), place.kind);
+      this.opened.set(place, object);
+    }
+    return object;
+  }
+
+  /** Logs every cell, for a function that has to be run on a real state. */
+  readEverything(): void {
+    for (const cell of this.layout.cells) {
+      if (cell.kind === 'whole') this.log.cell(cell.id * 2 + this.side, this.layout.read(cell, this.state));
+      else new SetView(cell, this).select().noteListed();
+    }
+  }
+}
+
+/** A split record, array or Map. For the first two it is also the handler of the proxy. */
+export class BranchView implements ProxyHandler<Slots> {
+  readonly log: ReadLog;
+  readonly slots: object;
+
+  constructor(
+    readonly branch: Branch,
+    private readonly view: StateView,
+  ) {
+    const { template } = branch;
+    this.log = view.log;
+    if (!view.writable) this.slots = template;
+    else if (template instanceof Map) this.slots = new Map(template);
+    else this.slots = Array.isArray(template) ? template.slice() : { ...template };
+  }
+
+  standIn(): object {
+    return this.branch.kind === 'map' ? new Proxy(this, MAP_TRAPS) : new Proxy(this.slots as Slots, this);
+  }
+
+  resolve(slot: unknown): unknown {
+    return slot instanceof Place ? this.view.open(slot as Shape) : slot;
+  }
+
+  toChange<T>(slots: T): T {
+    if (!this.view.writable) refuseWrite();
+    this.view.assigned = true;
+    return slots;
+  }
+
+  get(slots: Slots, key: PropertyKey): unknown {
+    return key === BEHIND ? this : this.resolve(slots[key]);
+  }
+
+  set(slots: Slots, key: PropertyKey, value: unknown): boolean {
+    if (key === '__proto__' && !Object.hasOwn(slots, key)) this.log.giveUp();
+    this.toChange(slots)[key] = value;
+    return true;
+  }
+
+  deleteProperty(slots: Slots, key: PropertyKey): boolean {
+    return delete this.toChange(slots)[key];
+  }
+
+  /** Listing the keys asks for these, and must not count as reading the values. */
+  getOwnPropertyDescriptor(slots: Slots, key: PropertyKey): PropertyDescriptor | undefined {
+    const descriptor = Reflect.getOwnPropertyDescriptor(slots, key);
+    if (!(descriptor?.value instanceof Place)) return descriptor;
+    return { get: () => this.resolve(descriptor.value), enumerable: true, configurable: true };
+  }
+
+  defineProperty(): never {
+    return this.log.giveUp();
+  }
+
+  preventExtensions(): never {
+    return this.log.giveUp();
+  }
+
+  setPrototypeOf(): never {
+    return this.log.giveUp();
+  }
+}
+
+const mapOf = (view: BranchView): Map<unknown, unknown> => view.slots as Map<unknown, unknown>;
+
+function* entriesIn(view: BranchView): Generator<[unknown, unknown]> {
+  for (const [key, slot] of mapOf(view)) yield [key, view.resolve(slot)];
+}
+
+const MAP_TRAPS = standInTraps<BranchView>(Map.prototype, {
+  get size(): number {
+    return mapOf(this[BEHIND]).size;
+  },
+  has(key: unknown): boolean {
+    return mapOf(this[BEHIND]).has(key);
+  },
+  get(key: unknown): unknown {
+    return this[BEHIND].resolve(mapOf(this[BEHIND]).get(key));
+  },
+  set(key: unknown, value: unknown): unknown {
+    this[BEHIND].toChange(mapOf(this[BEHIND])).set(key, value);
+    return this;
+  },
+  delete(key: unknown): boolean {
+    return this[BEHIND].toChange(mapOf(this[BEHIND])).delete(key);
+  },
+  clear(): void {
+    this[BEHIND].toChange(mapOf(this[BEHIND])).clear();
+  },
+  keys(): Iterator<unknown> {
+    return mapOf(this[BEHIND]).keys();
+  },
+  *values(): Iterator<unknown> {
+    for (const [, value] of entriesIn(this[BEHIND])) yield value;
+  },
+  entries(): Iterator<unknown> {
+    return entriesIn(this[BEHIND]);
+  },
+  [Symbol.iterator](): Iterator<unknown> {
+    return entriesIn(this[BEHIND]);
+  },
+  forEach(visit: (...args: unknown[]) => void, thisArg: unknown): void {
+    for (const [key, value] of entriesIn(this[BEHIND])) visit.call(thisArg, value, key, this);
+  },
+});

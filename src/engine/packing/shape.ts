@@ -1,0 +1,137 @@
+// Guesses, from the initial states, how to split a state into cells. A wrong guess is caught on a write.
+import { entriesOf, fromEntries } from '../../values/entries.js';
+import { keyOf } from '../../values/key.js';
+import { kindOf } from '../../values/kinds.js';
+import type { Key, Path } from '../../values/path.js';
+import type { Group } from './group.js';
+
+/** A place in the state. Places that a renaming turns into one another have one `family`, and are split alike. */
+export abstract class Place {
+  constructor(
+    readonly path: Path,
+    readonly family: string,
+  ) {}
+}
+
+/** A record, array or Map with the same keys in every state. */
+export class Branch extends Place {
+  /** The container itself, with places for its values. */
+  readonly template: object;
+
+  constructor(
+    path: Path,
+    family: string,
+    readonly kind: 'record' | 'array' | 'map',
+    readonly children: readonly Shape[],
+  ) {
+    super(path, family);
+    this.template = fromEntries(
+      kind,
+      children.map((child) => [child.path.at(-1)!, child]),
+    );
+  }
+}
+
+/** A whole value, stored as its number in a dictionary, or a set, stored as a bit for each member ever seen. */
+export class Cell extends Place {
+  /** Positions in the packed state. The list only grows, and a state stored earlier has zero in each new bit. */
+  readonly bits: number[] = [];
+
+  constructor(
+    path: Path,
+    family: string,
+    readonly kind: 'whole' | 'set' | 'valueSet',
+    readonly id: number,
+    /** The symmetric ids in the path. */
+    readonly owners: readonly number[],
+  ) {
+    super(path, family);
+  }
+}
+
+export type Shape = Branch | Cell;
+
+interface Sample {
+  path: Path;
+  owners: readonly number[];
+  /** One from each initial state. */
+  values: unknown[];
+}
+
+/** What a key looks like with the ids' names taken away. */
+function patternOf(key: Key, owners: readonly number[], group: Group): string {
+  const id = group.numberOf(key);
+  if (id < 0) return keyOf(key);
+  return owners.includes(id) ? `@${owners.indexOf(id)};` : `*${group.firsts[id]};`;
+}
+
+/** Equal for two values that split alike, and `undefined` for one that a renaming would give other keys. */
+function outlineOf(value: unknown, owners: readonly number[], group: Group): string | undefined {
+  const kind = kindOf(value);
+  if (kind === 'primitive') return undefined;
+  if (kind === 'set' || kind === 'valueSet') return kind;
+  const keys = entriesOf(value, kind).map((entry) => entry[0]);
+  const others = new Set(keys.map((key) => group.numberOf(key)).filter((id) => id >= 0 && !owners.includes(id)));
+  const firsts = new Set([...others].map((id) => group.firsts[id]));
+  const partial = group.firsts.some((first, id) => firsts.has(first) && !others.has(id) && !owners.includes(id));
+  if (partial || keys.length === 0) return undefined;
+  return (
+    kind +
+    keys
+      .map((key) => patternOf(key, owners, group))
+      .sort()
+      .join('')
+  );
+}
+
+export function inferShape(
+  initials: readonly unknown[],
+  group: Group,
+  merged: ReadonlySet<string>,
+): { root: Shape; cells: Cell[] } {
+  const cells: Cell[] = [];
+
+  function split(samples: Sample[], family: string): Shape[] {
+    const outlines = new Set(
+      samples.flatMap(({ values, owners }) => values.map((value) => outlineOf(value, owners, group))),
+    );
+    const uniform = outlines.size === 1 && !outlines.has(undefined) && !merged.has(family);
+    const kind = uniform ? kindOf(samples[0]!.values[0]) : 'primitive';
+    if (kind === 'primitive' || kind === 'set' || kind === 'valueSet') {
+      return samples.map(({ path, owners }) => {
+        cells.push(new Cell(path, family, kind === 'primitive' ? 'whole' : kind, cells.length, owners));
+        return cells.at(-1)!;
+      });
+    }
+    const families = new Map<string, Sample[]>();
+    const children = samples.map(({ path, owners, values }) => {
+      const entries = values.map((value) => entriesOf(value, kind));
+      return entries[0]!.map(([key], at): Sample => {
+        const id = group.numberOf(key);
+        const child = {
+          path: [...path, key],
+          owners: id < 0 || owners.includes(id) ? owners : [...owners, id],
+          values: entries.map((each) => each[at]![1]),
+        };
+        const name = family + patternOf(key, owners, group);
+        if (!families.get(name)?.push(child)) families.set(name, [child]);
+        return child;
+      });
+    });
+    const shapes = new Map<Sample, Shape>();
+    for (const [name, members] of families) {
+      for (const [at, shape] of split(members, name).entries()) shapes.set(members[at]!, shape);
+    }
+    return samples.map(
+      ({ path }, at) =>
+        new Branch(
+          path,
+          family,
+          kind,
+          children[at]!.map((child) => shapes.get(child)!),
+        ),
+    );
+  }
+
+  return { root: split([{ path: [], owners: [], values: [...initials] }], '')[0]!, cells };
+}

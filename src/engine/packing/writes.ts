@@ -1,0 +1,47 @@
+import { entriesOf } from '../../values/entries.js';
+import { kindOf } from '../../values/kinds.js';
+import type { Layout } from './layout.js';
+import { type Packed, setBit } from './packed.js';
+import { Branch, type Cell, type Shape } from './shape.js';
+
+/** Changes to a packed state. They stay right as cells gain bits. */
+export class Writes {
+  /** Whole cells with their new numbers, and sets that are emptied, with zero. */
+  readonly cells: [cell: Cell, number: number][] = [];
+  /** Members that are added or removed, after that. */
+  readonly members: [bit: number, on: number][] = [];
+
+  constructor(protected readonly layout: Layout) {}
+
+  /** Records that `place` gets `value`, whatever it held before. */
+  assign(place: Shape, value: unknown): void {
+    if (place.kind === 'whole') {
+      this.assignNumber(place, this.layout.numberOf(place, value));
+      return;
+    }
+    if (kindOf(value) !== place.kind) this.layout.merge(place);
+    const entries = entriesOf(value, place.kind);
+    if (place instanceof Branch) {
+      const fits = (child: Shape, at: number): boolean => child.path.at(-1) === entries[at]![0];
+      if (entries.length !== place.children.length || !place.children.every(fits)) this.layout.merge(place);
+      for (const [at, child] of place.children.entries()) this.assign(child, entries[at]![1]);
+    } else {
+      this.cells.push([place, 0]);
+      for (const [, member] of entries) this.members.push([this.layout.bitFor(place, member), 1]);
+    }
+  }
+
+  protected assignNumber(cell: Cell, number: number): void {
+    this.cells.push([cell, number]);
+  }
+
+  applyTo(state: Packed): Packed {
+    const next = new Int32Array(this.layout.words);
+    next.set(state);
+    for (const [cell, number] of this.cells) {
+      for (let at = 0; at < cell.bits.length; at++) setBit(next, cell.bits[at]!, number === 0 ? 0 : (number >> at) & 1);
+    }
+    for (const [bit, on] of this.members) setBit(next, bit, on);
+    return next;
+  }
+}

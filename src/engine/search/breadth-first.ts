@@ -1,0 +1,118 @@
+import { Auditor } from '../audit/auditor.js';
+import { type Limits, Stop } from '../limits.js';
+import type { Machine } from '../machine.js';
+import { Batch, type Plan } from '../stepping/batch.js';
+import type { Ranges } from '../store/visited.js';
+import { append, type Crew, sizeOf } from '../threads/crew.js';
+import type { Report, Task } from '../threads/job.js';
+import { Goals } from './goals.js';
+
+/** When a search has answered its question without being complete. */
+export interface Horizon {
+  /** It looks no further than this many steps. */
+  maxDepth: number;
+  /** It ends once every `sometimes` is met. */
+  untilMet: boolean;
+}
+
+/** The search, one level at a time. Levels are finished whole, so what it finds does not depend on thread timing. */
+export class BreadthFirst {
+  /** By depth: the states first reached in that many steps. The last may still be growing. */
+  readonly levels: Ranges[] = [];
+  readonly goals: Goals;
+  readonly auditor: Auditor;
+  /** By action, and by check. */
+  fired: number[];
+  cut: number[];
+  plan: Plan;
+  /** The depth being expanded. */
+  depth = -1;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly crew: Crew,
+    private readonly limits: Limits,
+  ) {
+    const { checks, definition } = machine;
+    this.goals = new Goals(checks);
+    this.auditor = new Auditor(machine, crew.lead.visited, limits);
+    this.plan = { checks: checks.map((check) => check.kind), actionCount: definition.actions.length };
+    this.fired = definition.actions.map(() => 0);
+    this.cut = checks.map(() => 0);
+  }
+
+  /** Returns whether it ran out of states. Otherwise it found a fault or reached its horizon. */
+  async run({ maxDepth, untilMet }: Horizon): Promise<boolean> {
+    await this.#seed();
+    for (this.depth = 0; ; this.depth++) {
+      const level = this.levels[this.depth]!;
+      const tallies = { fired: [...this.fired], cut: [...this.cut] };
+      if (level.length > 0) await this.#expand(level);
+      const faulty = !this.goals.isEmpty && this.goals.faults(this.depth).length > 0;
+      if (!this.goals.isEmpty) this.#switchOffWitnessed();
+      if (
+        level.length === 0 ||
+        faulty ||
+        this.depth >= maxDepth ||
+        (untilMet && !this.plan.checks.includes('sometimes'))
+      ) {
+        // How far the next level got is a matter of timing, so it is left out of the counts.
+        this.levels.length = this.depth + Number(level.length > 0);
+        Object.assign(this, tallies);
+        return level.length === 0 && !faulty;
+      }
+    }
+  }
+
+  async #seed(): Promise<void> {
+    const { machine, crew } = this;
+    const batch = new Batch(this.plan);
+    machine.expander.expand(batch, { step: () => machine.plainStepper.seed(batch, machine.definition.initials) });
+    while (crew.lead.visited.addAll(batch.successors, batch.count, batch.words) < 0) {
+      this.#addInitial();
+      await crew.growStore();
+    }
+    this.#addInitial();
+    this.cut = [...batch.cut];
+    for (const [finding, lanes] of batch.found.entries()) if (lanes !== 0) this.goals.add(finding, -1, -1);
+  }
+
+  #addInitial(): void {
+    const added = this.crew.lead.visited.takeAdded();
+    this.crew.store.record(added);
+    append((this.levels[0] ??= []), added);
+  }
+
+  async #expand(level: Ranges): Promise<void> {
+    const { plan, depth } = this;
+    const next: Ranges = (this.levels[depth + 1] = []);
+    const task: Task = { kind: 'explore', plan, store: true };
+    this.auditor.sample(plan, level, sizeOf(level));
+    await this.crew.run(task, level, (report) => {
+      append(next, report.added);
+      this.#tally(report);
+      // The rest of the level is still needed, to find every shortest trace, but its successors are not.
+      if (task.store && !this.goals.isEmpty && this.goals.faults(depth).length > 0) task.store = false;
+      this.auditor.followUp(plan);
+      this.machine.trimTrees();
+      if (task.store && this.crew.store.size > this.limits.maxStates) throw new Stop('states');
+    });
+  }
+
+  #tally({ fired, cut, found, expanded }: Report): void {
+    let steps = expanded;
+    for (let action = 0; action < fired.length; action++) {
+      this.fired[action]! += fired[action]!;
+      steps += fired[action]!;
+    }
+    for (let check = 0; check < cut.length; check++) this.cut[check]! += cut[check]!;
+    for (let at = 0; at < found.length; at += 2) this.goals.add(found[at]!, found[at + 1]!, this.depth);
+    this.auditor.earn(steps);
+  }
+
+  #switchOffWitnessed(): void {
+    for (const { check } of this.goals.witnesses(this.depth)) {
+      if (this.plan.checks[check] !== 'off') this.plan = { ...this.plan, checks: this.plan.checks.with(check, 'off') };
+    }
+  }
+}

@@ -1,0 +1,135 @@
+import type { Check, Definition } from '../../spec/definition.js';
+import { SpecError } from '../../spec/errors.js';
+import type { Trace } from '../../spec/trace.js';
+import { quote } from '../../text/escape.js';
+import { type Limits, type StopReason, stopReasonOf } from '../limits.js';
+import { Machine } from '../machine.js';
+import { Cautions, Restart } from '../restart.js';
+import { Crew, type Staffing, sizeOf } from '../threads/crew.js';
+import { BreadthFirst, type Horizon } from './breadth-first.js';
+import { explainFailedReplay, traceGoals } from './tracer.js';
+import { type FieldWidth, widestFields } from './widest.js';
+
+/** After a limit, witnesses get this long, and this share of the time so far, to be traced. */
+const GRACE_SECONDS = 1;
+const GRACE_SHARE = 0.1;
+
+export interface SearchOptions extends Horizon {
+  plain: boolean;
+  limits: Limits;
+  staffing: Staffing;
+  onProgress(progress: { states: number; depth: number; tracing: boolean }): void;
+}
+
+export interface Findings {
+  /** Whether every state was expanded. */
+  complete: boolean;
+  stopped: StopReason | undefined;
+  states: number;
+  depth: number;
+  /** By action, and by bound. */
+  fired: number[];
+  cut: number[];
+  /** The counterexamples, all equally long, and the witnesses. Each has been replayed. */
+  traces: Map<Check, Trace>;
+  /** The `sometimes` properties that tell symmetric ids apart, and that only an unreduced search can settle. */
+  naming: Set<Check>;
+  widest: FieldWidth[];
+  threads: number;
+  learned: number;
+}
+
+/** Searches a model, again from the start each time that one of the engine's guesses proves wrong. */
+export async function search(definition: Definition, options: SearchOptions): Promise<Findings> {
+  const cautions = new Cautions();
+  for (;;) {
+    const machine = new Machine(definition, options.plain, cautions, options.limits);
+    const crew = new Crew(machine, options.limits, options.staffing);
+    try {
+      return await attempt(machine, crew, options);
+    } catch (error) {
+      if (!(error instanceof Restart)) throw error;
+    } finally {
+      await crew.close();
+    }
+  }
+}
+
+async function attempt(machine: Machine, crew: Crew, options: SearchOptions): Promise<Findings> {
+  const { limits } = options;
+  const bfs = new BreadthFirst(machine, crew, limits);
+  const depthReached = (): number =>
+    Math.max(
+      0,
+      bfs.levels.findLastIndex((level) => level.length > 0),
+    );
+  let tracing = false;
+  crew.onPause = () => options.onProgress({ states: crew.store.size, depth: depthReached(), tracing });
+
+  let complete = false;
+  let stopped: StopReason | undefined;
+  try {
+    complete = await bfs.run(options);
+  } catch (error) {
+    stopped = stopReasonOf(error);
+    if (!stopped) throw error;
+  }
+  const findings: Findings = {
+    complete,
+    stopped,
+    states: bfs.levels.reduce((sum, level) => sum + sizeOf(level), 0),
+    depth: depthReached(),
+    fired: bfs.fired,
+    cut: bfs.cut.slice(machine.definition.properties.length),
+    traces: new Map(),
+    naming: new Set([...(bfs.auditor.symmetry?.naming ?? [])].map((check) => machine.checks[check]!)),
+    widest: widestFields(machine.layout),
+    threads: crew.threads,
+    learned: machine.learner.runs,
+  };
+  tracing = true;
+  try {
+    await addTraces(findings, bfs, machine, crew, limits);
+  } catch (error) {
+    const reason = stopReasonOf(error);
+    if (!reason) throw error;
+    findings.stopped ??= reason;
+    findings.complete = false;
+  }
+  return findings;
+}
+
+async function addTraces(
+  findings: Findings,
+  bfs: BreadthFirst,
+  machine: Machine,
+  crew: Crew,
+  limits: Limits,
+): Promise<void> {
+  const { checks } = machine;
+  const within = bfs.depth + Number(findings.stopped !== undefined);
+  const faults = bfs.goals.faults(within);
+  const witnesses = bfs.goals.witnesses(within).filter((goal) => !findings.naming.has(checks[goal.check]!));
+  const goals = faults[0]?.thrown ? [faults[0]] : [...faults.filter((goal) => !goal.thrown), ...witnesses];
+  const seconds = findings.stopped && faults.length === 0 ? GRACE_SECONDS + GRACE_SHARE * limits.seconds : Infinity;
+  const replays = await limits.lifted(seconds, () => traceGoals(goals, bfs, machine, crew));
+  for (const [at, { trace, reached, error }] of replays.entries()) {
+    const goal = goals[at]!;
+    const check = checks[goal.check];
+    if (error) throw Object.assign(error, { trace });
+    if (reached) findings.traces.set(check!, trace);
+    else if (witnesses.includes(goal) && machine.definition.groups.length > 0) findings.naming.add(check!);
+    else
+      explainFailedReplay(
+        machine,
+        trace,
+        check ? `a state that decides ${quote(check.name)}` : 'an action that throws',
+      );
+  }
+  if (findings.complete && findings.states === 0) {
+    const cutting = machine.definition.bounds.find((_, at) => findings.cut[at]! > 0)!;
+    throw new SpecError(`No initial state is within the bounds: ${quote(cutting.name)} is false there. Loosen it.`, {
+      site: cutting.site,
+    });
+  }
+}

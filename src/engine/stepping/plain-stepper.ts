@@ -1,0 +1,94 @@
+import { runCheck, successorsBy } from '../../semantics/plain.js';
+import type { Action, Check } from '../../spec/definition.js';
+import { pack, unpack } from '../packing/codec.js';
+import type { Layout } from '../packing/layout.js';
+import type { Packed } from '../packing/packed.js';
+import { AHEAD, type Batch, type Stepper, THROWN } from './batch.js';
+
+type Successor = [state: Packed, origin: number];
+
+/** Expands states by running the user's functions on each of them. */
+export class PlainStepper implements Stepper {
+  constructor(
+    private readonly layout: Layout,
+    private readonly actions: readonly Action[],
+    private readonly checks: readonly Check[],
+    /** Called at each step, so that a limit can stop a long batch. */
+    private readonly pulse: () => void,
+  ) {}
+
+  step(batch: Batch): void {
+    batch.clearResults();
+    const successors: Successor[] = [];
+    for (let lane = 0; lane < batch.size; lane++) this.#expand(batch, lane, successors);
+    this.#finish(batch, successors);
+  }
+
+  /** Gives the initial states as the successors of one empty state. */
+  seed(batch: Batch, initials: readonly unknown[]): void {
+    batch.load([new Int32Array(0)]);
+    batch.clearResults();
+    const inside = initials.filter((state) => this.#judge(batch, 0, undefined, state));
+    this.#finish(
+      batch,
+      inside.map((state) => [pack(this.layout, state), 0]),
+    );
+  }
+
+  #finish(batch: Batch, successors: readonly Successor[]): void {
+    batch.widen(this.layout.words);
+    for (const [state, origin] of successors) batch.addSuccessor(state, origin);
+  }
+
+  #expand(batch: Batch, lane: number, successors: Successor[]): void {
+    const packed = batch.state(lane);
+    const state = unpack(this.layout, packed);
+    let stuck = true;
+    const onError = (): void => {
+      stuck = false;
+      batch.found[4 * this.checks.length + THROWN + AHEAD]! |= 1 << lane;
+    };
+    for (const [number, action] of this.actions.entries()) {
+      for (const [, next] of successorsBy(action, state, onError)) {
+        this.pulse();
+        stuck = false;
+        batch.fired[number]!++;
+        const words = pack(this.layout, next);
+        const changed = words.some((word, at) => word !== (packed[at] ?? 0));
+        if (changed && this.#judge(batch, lane, state, next)) successors.push([words, number * 32 + lane]);
+      }
+    }
+    for (const [check, kind] of batch.plan.checks.entries()) {
+      if (kind === 'always' || kind === 'sometimes' || (kind === 'noDeadlock' && stuck))
+        this.#ask(batch, lane, 4 * check, state);
+    }
+  }
+
+  /** Runs the checks that apply to a step, and returns whether it stays within the bounds. */
+  #judge(batch: Batch, lane: number, before: unknown, state: unknown): boolean {
+    let inside = true;
+    // The bounds are last among the checks.
+    for (let check = this.checks.length - 1; check >= 0; check--) {
+      const kind = batch.plan.checks[check];
+      const finding = 4 * check + AHEAD;
+      if (kind === 'bound') inside = this.#ask(batch, lane, finding, state) && inside;
+      else if (kind === 'everyStep' && before) this.#ask(batch, lane, finding, before, state);
+      else if ((kind === 'always' || kind === 'sometimes') && !inside) this.#ask(batch, lane, finding, state);
+    }
+    return inside;
+  }
+
+  #ask(batch: Batch, lane: number, finding: number, state: unknown, after?: unknown): boolean {
+    const check = this.checks[finding >> 2]!;
+    try {
+      const answer = runCheck(check, state, after);
+      if (check.kind === 'bound') batch.cut[finding >> 2]! += Number(!answer);
+      else if (answer === (check.kind === 'sometimes')) batch.found[finding]! |= 1 << lane;
+      return answer;
+    } catch {
+      // The search finds the shortest way here, and runs the check again for its message.
+      batch.found[finding + THROWN]! |= 1 << lane;
+      return false;
+    }
+  }
+}

@@ -1,0 +1,162 @@
+import { bitCount, lowestBit } from '../ints.js';
+import type { CellTables, Packed } from '../packing/packed.js';
+import { BEFORE, FIRST_ROOT, NOW, type TreeTables } from '../trees/nodes.js';
+import { allLanes, LANES, loadPlanes } from '../trees/planes.js';
+import { Walker } from '../trees/walker.js';
+import { AHEAD, type Batch, type Stepper, THROWN } from './batch.js';
+
+/** The state in one of a walker's lanes, and the state being expanded: its parent, or itself. */
+export interface Lesson {
+  now: Packed;
+  before: Packed;
+}
+
+/** Learns what a walker missed. It is told while the walker's planes still hold those states. */
+export type Teacher = (walker: Walker, lesson: (lane: number) => Lesson) => void;
+
+/** Expands states by the learned trees alone. It runs no user code, so any thread can do it. */
+export class TreeStepper implements Stepper {
+  teacher: Teacher | undefined;
+  private readonly walker = new Walker();
+  private trees!: TreeTables;
+  private parents: Int32Array = new Int32Array(0);
+
+  use(cells: CellTables, trees: TreeTables): void {
+    this.trees = trees;
+    this.walker.use(cells, trees);
+    if (this.parents.length < LANES * cells.words) this.parents = new Int32Array(LANES * cells.words);
+  }
+
+  step(batch: Batch): void {
+    const { walker } = this;
+    batch.clearResults();
+    walker.reset();
+    loadPlanes(walker.planes, NOW, batch.states, 0, batch.size, batch.words);
+    this.walkStates(batch);
+    batch.deferred = walker.missed;
+    if (batch.deferred !== 0 && this.teacher) {
+      this.teacher(walker, (lane) => ({ now: batch.state(lane), before: batch.state(lane) }));
+      batch.deferred = batch.lanes;
+      return;
+    }
+    this.emit(batch);
+    if (batch.plan.checks.includes('bound') || batch.plan.checks.includes('everyStep')) this.judgeSteps(batch);
+  }
+
+  /** Runs a check, and returns the lanes in which it gives `answer`. The walker's `failed` has those that throw. */
+  private ask(check: number, lanes: number, answer: boolean): number {
+    const { walker } = this;
+    walker.failed = 0;
+    const yes = lanes === 0 ? 0 : walker.run(FIRST_ROOT + check, lanes);
+    return answer ? yes : lanes & ~(yes | walker.failed | walker.missed);
+  }
+
+  private walkStates({ plan, found, lanes }: Batch): void {
+    const { walker } = this;
+    const { checks } = plan;
+    let enabled = 0;
+    for (let action = 0; action < plan.actionCount; action++)
+      enabled |= walker.run(FIRST_ROOT + checks.length + action, lanes);
+    found[4 * checks.length + THROWN + AHEAD] = walker.failed;
+    const stuck = lanes & ~(enabled | walker.failed | walker.missed);
+    for (let check = 0; check < checks.length; check++) {
+      const kind = checks[check];
+      if (kind !== 'always' && kind !== 'sometimes' && kind !== 'noDeadlock') continue;
+      found[4 * check] = this.ask(check, kind === 'noDeadlock' ? stuck : lanes, kind === 'sometimes');
+      found[4 * check + THROWN] = walker.failed;
+    }
+  }
+
+  private emit(batch: Batch): void {
+    const { firings, firingEnd } = this.walker;
+    const { code, patches } = this.trees;
+    const { states, words, fired } = batch;
+    const ready = ~batch.deferred;
+    let count = 0;
+    for (let at = 0; at < firingEnd; at += 2) {
+      if (count + LANES > batch.origins.length || (count + LANES) * words > batch.successors.length)
+        batch.makeRoom(count + LANES);
+      const { successors, origins } = batch;
+      const action = code[firings[at]! + 1]!;
+      const patch = code[firings[at]! + 2]! * words * 2;
+      let lanes = firings[at + 1]! & ready;
+      fired[action]! += bitCount(lanes);
+      for (; lanes !== 0; lanes &= lanes - 1) {
+        const lane = lowestBit(lanes);
+        let changed = 0;
+        for (let word = 0; word < words; word++) {
+          const old = states[lane * words + word]!;
+          const flips = (old & patches[patch + word * 2]!) ^ patches[patch + word * 2 + 1]!;
+          successors[count * words + word] = old ^ flips;
+          changed |= flips;
+        }
+        origins[count] = action * LANES + lane;
+        count += (changed | -changed) >>> 31;
+      }
+    }
+    batch.count = count;
+  }
+
+  /** Runs `everyStep` and the bounds on each step, and drops the successors that are out of bounds. */
+  private judgeSteps(batch: Batch): void {
+    const { walker } = this;
+    const { successors, origins, words } = batch;
+    const readsBefore = batch.plan.checks.includes('everyStep');
+    let kept = 0;
+    for (let first = 0; first < batch.count; first += LANES) {
+      const size = Math.min(LANES, batch.count - first);
+      walker.reset();
+      loadPlanes(walker.planes, NOW, successors, first * words, size, words);
+      if (readsBefore) this.loadParents(batch, first, size);
+      const outside = this.judgeLanes(batch, first, allLanes(size));
+      if (walker.missed !== 0) {
+        batch.deferred = batch.lanes;
+        if (!this.teacher) return;
+        this.teacher(walker, (lane) => ({
+          now: batch.successor(first + lane),
+          before: batch.state(origins[first + lane]! & 31),
+        }));
+      }
+      for (let lane = 0; lane < size; lane++) {
+        for (let word = 0; word < words; word++)
+          successors[kept * words + word] = successors[(first + lane) * words + word]!;
+        origins[kept] = origins[first + lane]!;
+        kept += ~(outside >>> lane) & 1;
+      }
+    }
+    batch.count = kept;
+  }
+
+  private loadParents({ states, origins, words }: Batch, first: number, size: number): void {
+    for (let lane = 0; lane < size; lane++) {
+      const parent = (origins[first + lane]! & 31) * words;
+      for (let word = 0; word < words; word++) this.parents[lane * words + word] = states[parent + word]!;
+    }
+    loadPlanes(this.walker.planes, BEFORE, this.parents, 0, size, words);
+  }
+
+  /** Returns the lanes that are out of bounds. No level will hold those, so their invariants are checked here. */
+  private judgeLanes(batch: Batch, first: number, lanes: number): number {
+    const { checks } = batch.plan;
+    let outside = 0;
+    // The bounds are last among the checks.
+    for (let check = checks.length - 1; check >= 0; check--) {
+      const kind = checks[check];
+      if (kind === 'off' || kind === 'noDeadlock') continue;
+      const hit = this.ask(check, kind === 'bound' || kind === 'everyStep' ? lanes : outside, kind === 'sometimes');
+      const { failed } = this.walker;
+      if (kind === 'bound') {
+        batch.cut[check]! += bitCount(hit);
+        outside |= hit | failed;
+      } else if (hit !== 0) batch.found[4 * check + AHEAD]! |= parentLanes(batch.origins, first, hit);
+      if (failed !== 0) batch.found[4 * check + THROWN + AHEAD]! |= parentLanes(batch.origins, first, failed);
+    }
+    return outside;
+  }
+}
+
+function parentLanes(origins: Int32Array, first: number, lanes: number): number {
+  let parents = 0;
+  for (let rest = lanes; rest !== 0; rest &= rest - 1) parents |= 1 << origins[first + lowestBit(rest)]!;
+  return parents;
+}

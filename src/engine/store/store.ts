@@ -1,0 +1,71 @@
+import { sharedInts } from '../ints.js';
+import { CHUNK_STATES, type Ranges, SEGMENT_SLOTS, type StoreTables } from './visited.js';
+
+const FIRST_SLOT_BITS = 17;
+const MAX_SLOT_BITS = 31;
+const MAX_LOAD = 0.75;
+const MAX_SPARE_CHUNKS = 32;
+
+/** Provides the visited set's memory. Only the main thread does, between rounds. */
+export class Store {
+  readonly tables: StoreTables = {
+    slotBits: FIRST_SLOT_BITS,
+    segments: [sharedInts(2 ** FIRST_SLOT_BITS)],
+    chunks: [],
+    claimed: sharedInts(1),
+  };
+  size = 0;
+  /** By chunk: the index after its last state. */
+  readonly #ends: number[] = [];
+
+  get #chunkLimit(): number {
+    return Math.floor((2 ** this.tables.slotBits * MAX_LOAD) / CHUNK_STATES);
+  }
+
+  /** Whether the hash table must grow before another chunk can be claimed. */
+  get isFull(): boolean {
+    return this.tables.claimed[0]! >= this.#chunkLimit;
+  }
+
+  /** What `grow` would add, which is endless if it cannot. */
+  get growthBytes(): number {
+    return this.tables.slotBits === MAX_SLOT_BITS
+      ? Infinity
+      : 4 * (2 ** this.#nextSlotBits - 2 ** this.tables.slotBits);
+  }
+
+  get #nextSlotBits(): number {
+    const { slotBits } = this.tables;
+    return slotBits + (slotBits < 22 ? 2 : 1);
+  }
+
+  record(added: Ranges): void {
+    for (let at = 0; at < added.length; at += 2) {
+      this.size += added[at + 1]! - added[at]!;
+      this.#ends[Math.floor(added[at]! / CHUNK_STATES)] = added[at + 1]!;
+    }
+  }
+
+  /** Makes sure that there are chunks of this width to claim, as far as the hash table has room for them. */
+  supply(words: number, threads: number): void {
+    const { chunks, claimed } = this.tables;
+    const taken = claimed[0]!;
+    if (chunks.length > taken && chunks[taken]!.length !== words * CHUNK_STATES) chunks.length = taken;
+    const wanted = Math.min(taken + threads * Math.min(1 + (taken >> 1), MAX_SPARE_CHUNKS), this.#chunkLimit);
+    while (chunks.length < wanted) chunks.push(sharedInts(words * CHUNK_STATES));
+  }
+
+  /** Enlarges and empties the hash table. Returns the states that must be entered again. */
+  grow(): Ranges {
+    const { tables } = this;
+    const slots = 2 ** this.#nextSlotBits;
+    const length = Math.min(slots, SEGMENT_SLOTS);
+    const segments = tables.segments.filter((segment) => segment.length === length);
+    const kept = segments.length;
+    while (segments.length * length < slots) segments.push(sharedInts(length));
+    for (const segment of segments.slice(0, kept)) segment.fill(0);
+    tables.segments = segments;
+    tables.slotBits = this.#nextSlotBits;
+    return this.#ends.flatMap((end, chunk) => [chunk * CHUNK_STATES, end]);
+  }
+}

@@ -1,0 +1,178 @@
+// The visited set. It is exact: whole states are kept, in the order found, and a hash table holds their indexes.
+// Nothing in it is ever moved or freed, so all threads share it and growing it leaves no garbage.
+import type { Packed } from '../packing/packed.js';
+
+const CHUNK_BITS = 14;
+const IN_CHUNK = (1 << CHUNK_BITS) - 1;
+const SEGMENT_BITS = 20;
+const IN_SEGMENT = (1 << SEGMENT_BITS) - 1;
+export const CHUNK_STATES = 1 << CHUNK_BITS;
+export const SEGMENT_SLOTS = 1 << SEGMENT_BITS;
+
+export interface StoreTables {
+  /** The hash table has 2 ** slotBits slots. One holds the rest of the hash above an index plus one, or zero. */
+  slotBits: number;
+  segments: Int32Array[];
+  /** The states. A chunk keeps the width that states had when it was made. */
+  chunks: Int32Array[];
+  /** One counter: how many chunks threads have taken to fill. */
+  claimed: Int32Array;
+}
+
+/** Pairs of (first index, index after the last). */
+export type Ranges = number[];
+
+/** Zero words at the end make no difference, so a state keeps its hash as the layout grows. */
+export function hashOf(states: Int32Array, at: number, words: number): number {
+  let hash = 0;
+  for (let word = words - 1; word >= 0; word--) {
+    hash = Math.imul(hash ^ states[at + word]!, 0x9e3779b1);
+    hash ^= hash >>> 15;
+  }
+  hash = Math.imul(hash, 0x85ebca6b);
+  return hash ^ (hash >>> 16);
+}
+
+/** One thread's handle on the visited set. */
+export class Visited {
+  /** Keeps the compiler from dropping the loads that warm the cache. */
+  warmed = 0;
+  private tables!: StoreTables;
+  private hashes = new Int32Array(1024);
+  /** The chunk being filled: the first index not yet reported, the next free one, and the end. */
+  private start = 0;
+  private next = 0;
+  private end = 0;
+  private words = 0;
+  private added: Ranges = [];
+
+  use(tables: StoreTables): void {
+    this.tables = tables;
+  }
+
+  /** Copies a state to `into[at]`, padded to `words`. */
+  load(index: number, into: Int32Array, at: number, words: number): void {
+    const chunk = this.tables.chunks[index >> CHUNK_BITS]!;
+    const width = chunk.length >> CHUNK_BITS;
+    const from = (index & IN_CHUNK) * width;
+    for (let word = 0; word < words; word++) into[at + word] = word < width ? chunk[from + word]! : 0;
+  }
+
+  state(index: number, words: number): Packed {
+    const state = new Int32Array(words);
+    this.load(index, state, 0, words);
+    return state;
+  }
+
+  /** The index of a state, or -1. */
+  indexOf(states: Int32Array, at: number, words: number): number {
+    return this.probe(hashOf(states, at, words), states, at, words, false);
+  }
+
+  /** Adds those that are new, and returns how many. It returns -1 if it runs out of room, and may then be repeated. */
+  addAll(states: Int32Array, count: number, words: number): number {
+    if (words !== this.words) this.closeChunk(words);
+    const hashes = this.hashAll(states, count, words);
+    let added = 0;
+    for (let each = 0; each < count; each++) {
+      if (this.next === this.end && !this.claimChunk()) return -1;
+      const free = this.next;
+      if (this.probe(hashes[each]!, states, each * words, words, true) === free) added++;
+    }
+    return added;
+  }
+
+  /** The states added since the last call. */
+  takeAdded(): Ranges {
+    this.closeRange();
+    const { added } = this;
+    this.added = [];
+    return added;
+  }
+
+  /** Enters stored states, all from one chunk, into a table that has been emptied. */
+  rehash(start: number, end: number): void {
+    const { chunks, segments, slotBits } = this.tables;
+    const chunk = chunks[start >> CHUNK_BITS]!;
+    const words = chunk.length >> CHUNK_BITS;
+    const hashes = this.hashAll(chunk.subarray((start & IN_CHUNK) * words), end - start, words);
+    for (let index = start; index < end; index++) {
+      const hash = hashes[index - start]!;
+      const segment = segments[(hash >>> (32 - slotBits)) >> SEGMENT_BITS]!;
+      const entry = (hash << slotBits) | (index + 1);
+      let slot = (hash >>> (32 - slotBits)) & IN_SEGMENT;
+      while (segment[slot] !== 0 || Atomics.compareExchange(segment, slot, 0, entry) !== 0)
+        slot = (slot + 1) & (segment.length - 1);
+    }
+  }
+
+  /** Also touches each state's slot, in a loop with no branches, so that the cache misses overlap. */
+  private hashAll(states: Int32Array, count: number, words: number): Int32Array {
+    if (count > this.hashes.length) this.hashes = new Int32Array(count * 2);
+    const { hashes } = this;
+    const { segments, slotBits } = this.tables;
+    for (let each = 0; each < count; each++) hashes[each] = hashOf(states, each * words, words);
+    let warmed = 0;
+    for (let each = 0; each < count; each++) {
+      const slot = hashes[each]! >>> (32 - slotBits);
+      warmed |= segments[slot >> SEGMENT_BITS]![slot & IN_SEGMENT]!;
+    }
+    this.warmed = warmed;
+    return hashes;
+  }
+
+  private probe(hash: number, states: Int32Array, at: number, words: number, add: boolean): number {
+    const { segments, slotBits } = this.tables;
+    const home = hash >>> (32 - slotBits);
+    const segment = segments[home >> SEGMENT_BITS]!;
+    const tag = hash << slotBits;
+    for (let slot = home & IN_SEGMENT; ; slot = (slot + 1) & (segment.length - 1)) {
+      let entry = segment[slot]!;
+      if (entry === 0) {
+        if (!add) return -1;
+        // The state is written before its index is published, and another thread reaches it only through that index.
+        const chunk = this.tables.chunks[this.next >> CHUNK_BITS]!;
+        const to = (this.next & IN_CHUNK) * words;
+        for (let word = 0; word < words; word++) chunk[to + word] = states[at + word]!;
+        entry = Atomics.compareExchange(segment, slot, 0, tag | (this.next + 1));
+        if (entry === 0) return this.next++;
+      }
+      const index = (entry ^ tag) - 1;
+      if ((entry ^ tag) >>> slotBits === 0 && this.holds(index, states, at, words)) return index;
+    }
+  }
+
+  private holds(index: number, states: Int32Array, at: number, words: number): boolean {
+    const chunk = this.tables.chunks[index >> CHUNK_BITS]!;
+    const width = chunk.length >> CHUNK_BITS;
+    const from = (index & IN_CHUNK) * width;
+    let differs = 0;
+    for (let word = 0; word < width; word++) differs |= chunk[from + word]! ^ states[at + word]!;
+    for (let word = width; word < words; word++) differs |= states[at + word]!;
+    return differs === 0;
+  }
+
+  private closeRange(): void {
+    if (this.next > this.start) this.added.push(this.start, this.next);
+    this.start = this.next;
+  }
+
+  private closeChunk(words: number): void {
+    this.end = this.next;
+    this.words = words;
+  }
+
+  private claimChunk(): boolean {
+    const { claimed, chunks } = this.tables;
+    for (let chunk = Atomics.load(claimed, 0); chunk < chunks.length; chunk = Atomics.load(claimed, 0)) {
+      if (Atomics.compareExchange(claimed, 0, chunk, chunk + 1) !== chunk) continue;
+      // A spare chunk from before the layout last grew is passed over.
+      if (chunks[chunk]!.length !== this.words << CHUNK_BITS) continue;
+      this.closeRange();
+      this.start = this.next = chunk << CHUNK_BITS;
+      this.end = this.start + CHUNK_STATES;
+      return true;
+    }
+    return false;
+  }
+}

@@ -1,0 +1,57 @@
+// A fact is a cell's value or a set's member. It gives each id in it a hash of the part that the id plays, which no
+// renaming changes. An id's signature in a state is the sum of those.
+import { fold } from '../../values/fold.js';
+import { keyOf } from '../../values/key.js';
+import type { Primitive } from '../../values/kinds.js';
+import { combine, mix } from '../ints.js';
+import type { Group } from '../packing/group.js';
+import type { Cell } from '../packing/shape.js';
+
+function hashText(text: string): number {
+  let hash = 0;
+  for (let at = 0; at < text.length; at++) hash = combine(hash, text.charCodeAt(at));
+  return hash;
+}
+
+/** Hashes a value with its ids made nameless, except that `marked` stands out. Collects them into `ids`. */
+function blurredHash(value: unknown, group: Group, marked: number, ids?: Set<number>): number {
+  function primitive(item: Primitive): number {
+    const id = group.numberOf(item);
+    if (id < 0) return hashText(keyOf(item));
+    ids?.add(id);
+    return mix(id === marked ? -1 : group.firsts[id]! + 1);
+  }
+  return fold<number>(value, {
+    primitive,
+    container(kind, entries) {
+      // A sum, because renaming changes the order of keys and members.
+      let sum = kind.length;
+      for (const [key, child] of entries)
+        sum = (sum + combine(child, kind === 'set' || kind === 'valueSet' ? 0 : primitive(key))) | 0;
+      return mix(sum);
+    },
+  });
+}
+
+export class Fact {
+  readonly #ids = new Set<number>();
+  readonly #hash: number;
+  readonly #roles = new Map<number, number>();
+
+  constructor(value: unknown, group: Group) {
+    this.#hash = blurredHash(value, group, -1, this.#ids);
+    for (const id of this.#ids) this.#roles.set(id, blurredHash(value, group, id));
+  }
+
+  get holdsIds(): boolean {
+    return this.#ids.size > 0;
+  }
+
+  /** Pairs of (id, hash) for this value in `cell`. `family` is a number that the cell shares with its images. */
+  parts(cell: Cell, family: number): number[] {
+    return [...new Set([...cell.owners, ...this.#ids])].flatMap((id) => [
+      id,
+      combine(combine(this.#roles.get(id) ?? this.#hash, family), cell.owners.indexOf(id)),
+    ]);
+  }
+}

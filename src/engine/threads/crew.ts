@@ -1,0 +1,149 @@
+import { setImmediate } from 'node:timers/promises';
+import { sharedInts } from '../ints.js';
+import type { Limits } from '../limits.js';
+import type { Machine } from '../machine.js';
+import { Expander } from '../stepping/expander.js';
+import { Store } from '../store/store.js';
+import type { Ranges } from '../store/visited.js';
+import { Hand } from './hand.js';
+import { type Job, NEXT_BLOCK, type Report, type Task } from './job.js';
+import { Pool } from './pool.js';
+
+const ROUND_MS = 25;
+const BLOCK_STATES = 256;
+const MAX_ROUND_BLOCKS = 4096;
+
+export interface Staffing {
+  /** The most threads to use, the main one included. */
+  threads: number;
+  /** Another thread is started for each this many states stored. Zero starts them all, and waits for them. */
+  statesPerThread: number;
+  /** Less work than this is done on the main thread alone. */
+  smallestShared: number;
+}
+
+export function sizeOf(ranges: Ranges): number {
+  let size = 0;
+  for (let at = 0; at < ranges.length; at += 2) size += ranges[at + 1]! - ranges[at]!;
+  return size;
+}
+
+export function append(ranges: Ranges, more: Ranges, from = 0): void {
+  for (let at = from; at < more.length; at++) ranges.push(more[at]!);
+}
+
+/** Runs tasks over stored states, in short rounds, on as many threads as are worth it. */
+export class Crew {
+  readonly store = new Store();
+  /** The main thread's, for working alone: it learns whatever is missing. */
+  readonly lead: Hand;
+  /** Called now and then, when the event loop has had a turn. */
+  onPause: () => void = () => {};
+  readonly #pool = new Pool();
+  /** The main thread's, for working beside the others: like theirs, it changes no tables. */
+  readonly #peer = new Hand(new Expander());
+  readonly #control = sharedInts(2);
+  #pausedAt = performance.now();
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly limits: Limits,
+    private readonly staffing: Staffing,
+  ) {
+    this.lead = new Hand(machine.expander, machine.lanes);
+    this.lead.visited.use(this.store.tables);
+    this.#peer.visited.use(this.store.tables);
+  }
+
+  get threads(): number {
+    return 1 + this.#pool.size;
+  }
+
+  close(): Promise<void> {
+    return this.#pool.close();
+  }
+
+  /** Does `task` to each state of `ranges` exactly once. `onReport` is called between rounds. */
+  async run(task: Task, ranges: Ranges, onReport: (report: Report) => void): Promise<void> {
+    const fresh = [...ranges];
+    const deferred: Ranges = [];
+    let mostlyMissing = false;
+    while (fresh.length + deferred.length > 0) {
+      if (task.kind !== 'rehash') {
+        if (performance.now() > this.#pausedAt + ROUND_MS) await this.#pause();
+        this.limits.check();
+        if (task.kind === 'explore' && task.store && !this.#supply()) await this.growStore();
+      }
+      const queue = deferred.length > 0 ? deferred : fresh;
+      const blocks = takeBlocks(queue);
+      const shareable: boolean = queue === fresh && !mostlyMissing && sizeOf(blocks) >= this.staffing.smallestShared;
+      const shared: boolean = shareable && (await this.#hire());
+      const reports: Report[] = await this.#round(task, blocks, shared);
+      append(queue, blocks, this.#control[NEXT_BLOCK]);
+      let balance = 0;
+      for (const report of reports) {
+        append(queue, report.undone);
+        append(deferred, report.deferred);
+        balance += report.expanded - report.deferred.length;
+        this.store.record(report.added);
+      }
+      // Then the main thread would do most of the work anyway, and does better to learn as it goes.
+      if (queue === fresh) mostlyMissing = shared && balance < 0;
+      reports.forEach(onReport);
+    }
+  }
+
+  /** Makes room for more states. */
+  async growStore(): Promise<void> {
+    if (this.store.isFull) {
+      this.limits.requireRoom(this.store.growthBytes);
+      await this.run({ kind: 'rehash' }, this.store.grow(), () => {});
+    }
+    this.#supply();
+  }
+
+  /** Returns whether there is a chunk to claim. */
+  #supply(): boolean {
+    this.store.supply(this.machine.layout.words, this.threads);
+    return !this.store.isFull;
+  }
+
+  async #pause(): Promise<void> {
+    await setImmediate();
+    this.#pausedAt = performance.now();
+    this.onPause();
+  }
+
+  /** Returns whether any worker is ready. */
+  async #hire(): Promise<boolean> {
+    const { threads, statesPerThread } = this.staffing;
+    const wanted = Math.min(threads - 1, Math.floor(this.store.size / statesPerThread));
+    if (wanted > this.#pool.size) {
+      const started = this.#pool.grow(wanted);
+      if (statesPerThread === 0) await started;
+    }
+    return this.#pool.readyCount > 0;
+  }
+
+  async #round(task: Task, blocks: Ranges, shared: boolean): Promise<Report[]> {
+    const control = this.#control.fill(0);
+    const room = Math.max(1, this.limits.maxStates + 1 - this.store.size);
+    const job: Job = { task, blocks, control, milliseconds: ROUND_MS, quota: shared ? room / this.threads : room };
+    if (!shared) return [this.lead.work(job)];
+    const tables = this.machine.tables();
+    const others = this.#pool.run(job, tables, this.store.tables);
+    this.#peer.expander.use(tables);
+    return [this.#peer.work(job), ...(await others)];
+  }
+}
+
+/** Takes a round's worth from the end of `ranges`, cut into blocks that threads can take in turn. */
+function takeBlocks(ranges: Ranges): Ranges {
+  const blocks: Ranges = [];
+  while (ranges.length > 0 && blocks.length < 2 * MAX_ROUND_BLOCKS) {
+    const end = ranges.pop()!;
+    for (let start = ranges.pop()!; start < end; start += BLOCK_STATES)
+      blocks.push(start, Math.min(start + BLOCK_STATES, end));
+  }
+  return blocks;
+}

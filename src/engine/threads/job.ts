@@ -1,0 +1,54 @@
+// What passes between the main thread and a worker. All of it is plain data or shared memory.
+import type { CellTables } from '../packing/packed.js';
+import type { Plan } from '../stepping/batch.js';
+import type { Ranges } from '../store/visited.js';
+import type { SymmetryTables } from '../symmetry/tables.js';
+import type { TreeTables } from '../trees/nodes.js';
+
+/** All that has been learned. It does not change while workers run. */
+export interface Tables {
+  cells: CellTables;
+  trees: TreeTables;
+  symmetry: SymmetryTables | undefined;
+}
+
+export type Task =
+  /** Expand the states, and store their successors unless the search is about to end. */
+  | { kind: 'explore'; plan: Plan; store: boolean }
+  /** Report the steps that lead to a stored state whose hash has its bit on in `filter`. */
+  | { kind: 'traceBack'; plan: Plan; filter: Int32Array }
+  | { kind: 'rehash' };
+
+/** The counters that the threads of a round share. */
+export const NEXT_BLOCK = 0;
+export const STOP = 1;
+
+/** One round of a task. Threads take blocks of states until none is left or one of them calls a stop. */
+export interface Job {
+  task: Task;
+  blocks: Ranges;
+  control: Int32Array;
+  milliseconds: number;
+  /** How many states one thread may add. */
+  quota: number;
+}
+
+export interface Report {
+  expanded: number;
+  added: Ranges;
+  /** Taken, but left because the round ended. */
+  undone: Ranges;
+  /** Left for the main thread, because something has to be learned. */
+  deferred: Ranges;
+  /** By action, and by check. */
+  fired: number[];
+  cut: number[];
+  /** Pairs of (finding, state). */
+  found: number[];
+  /** For `traceBack`: pairs of (state, successor). */
+  steps: number[];
+}
+
+export function filterWord(filter: Int32Array, hash: number): number {
+  return (hash >>> 5) & (filter.length - 1);
+}

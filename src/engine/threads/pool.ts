@@ -1,0 +1,83 @@
+import { createRequire } from 'node:module';
+import { Worker } from 'node:worker_threads';
+import type { StoreTables } from '../store/visited.js';
+import type { Job, Report, Tables } from './job.js';
+import type { Order } from './worker.js';
+
+/** One worker thread, and what it has been sent so far. */
+class Helper {
+  ready = false;
+  readonly started: Promise<unknown>;
+  readonly worker: Worker;
+  #tables: Tables | undefined;
+  #knownChunks = 0;
+  #failure: Error | undefined;
+  #waiting: { resolve(reply: unknown): void; reject(error: Error): void } | undefined;
+
+  constructor() {
+    // Compiled JavaScript with no inherited flags, so that no test runner or loader has to understand it.
+    const file = createRequire(import.meta.url).resolve('#worker');
+    this.worker = new Worker(file, { execArgv: [], env: {}, resourceLimits: { maxYoungGenerationSizeMb: 6 } });
+    this.worker.on('message', (reply) => this.#waiting?.resolve(reply));
+    this.worker.on('error', (error) => this.#fail(error));
+    this.worker.on('exit', (code) => this.#fail(new Error(`A worker thread ended with code ${code}`)));
+    // A worker that failed to start counts as ready, so that the next round reports why.
+    this.started = this.#reply()
+      .catch(() => {})
+      .then(() => (this.ready = true));
+  }
+
+  run(job: Job, tables: Tables, store: StoreTables): Promise<Report> {
+    const knownChunks = this.#knownChunks;
+    const order: Order = {
+      job,
+      tables: tables === this.#tables ? undefined : tables,
+      store: { ...store, chunks: store.chunks.slice(knownChunks) },
+      knownChunks,
+    };
+    this.#tables = tables;
+    // Chunks that no thread has claimed may yet be replaced.
+    this.#knownChunks = store.claimed[0]!;
+    this.worker.postMessage(order);
+    return this.#reply() as Promise<Report>;
+  }
+
+  #reply(): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      if (this.#failure) reject(this.#failure);
+      this.#waiting = { resolve, reject };
+    });
+  }
+
+  #fail(error: Error): void {
+    this.#failure ??= error;
+    this.#waiting?.reject(this.#failure);
+  }
+}
+
+/** The worker threads of one search. None is started until it is asked for. */
+export class Pool {
+  #helpers: Helper[] = [];
+
+  get size(): number {
+    return this.#helpers.length;
+  }
+
+  get readyCount(): number {
+    return this.#helpers.filter((helper) => helper.ready).length;
+  }
+
+  /** Resolves once that many are ready. Rounds may go on without them until then. */
+  grow(size: number): Promise<unknown> {
+    while (this.#helpers.length < size) this.#helpers.push(new Helper());
+    return Promise.all(this.#helpers.map((helper) => helper.started));
+  }
+
+  run(job: Job, tables: Tables, store: StoreTables): Promise<Report[]> {
+    return Promise.all(this.#helpers.filter((helper) => helper.ready).map((helper) => helper.run(job, tables, store)));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#helpers.map((helper) => helper.worker.terminate()));
+  }
+}

@@ -1,0 +1,183 @@
+import { sharedInts, withRoom } from '../ints.js';
+import type { Layout } from '../packing/layout.js';
+import type { Writes } from '../packing/writes.js';
+import {
+  ANY,
+  BIT,
+  CALL,
+  CELL,
+  COUNT,
+  edgeAt,
+  FIRE,
+  FIRST_ROOT,
+  FORK,
+  INLINE_CHILDREN,
+  MISS,
+  NO,
+  OUTCOME,
+  SCAN_SIZE,
+  THROWS,
+  type TreeTables,
+  YES,
+} from './nodes.js';
+import { Patches } from './patches.js';
+import type { Read, Scan } from './reads.js';
+
+/** A run disagrees with an earlier one that had read the same values. */
+export class Conflict extends Error {}
+
+/** Where a child is kept: an offset into the code, or the complement of one into the edges. */
+type Slot = number;
+
+/** Writes the decision trees. Only the main thread does, and only while no other is walking them. */
+export class Forest {
+  #code = sharedInts(1 << 12);
+  #edges = sharedInts(1 << 10);
+  #top = 0;
+  #edgeCount = 0;
+  #filled = 0;
+  readonly #patches: Patches;
+
+  constructor(
+    layout: Layout,
+    private readonly rootCount: number,
+  ) {
+    this.#patches = new Patches(layout);
+    this.clear();
+  }
+
+  get bytes(): number {
+    return this.#top * 4 + this.#edgeCount * 48 + this.#patches.bytes;
+  }
+
+  tables(): TreeTables {
+    return { code: this.#code, edges: this.#edges, patches: this.#patches.table };
+  }
+
+  /** Forgets everything. The trees are only a cache. */
+  clear(): void {
+    this.#code.fill(0, 0, this.#top);
+    this.#edges.fill(0);
+    this.#patches.clear();
+    this.#top = this.#edgeCount = 0;
+    this.#allocate(FIRST_ROOT + this.rootCount);
+    this.#code.set([MISS, NO, YES, THROWS]);
+  }
+
+  newRoot(): number {
+    return this.#allocate(1);
+  }
+
+  callLeaf(roots: readonly number[]): number {
+    if (roots.length === 0) return NO;
+    const node = this.#node(CALL, roots.length, 2 + roots.length);
+    this.#code.set(roots, node + 2);
+    return node;
+  }
+
+  fireLeaf(action: number, writes: Writes): number {
+    const node = this.#node(FIRE, action, 3);
+    this.#code[node + 2] = this.#patches.add(writes);
+    return node;
+  }
+
+  /**
+   * Adds a path that the tree lacked. `leaf` is called for its end, or, if it ends in a fork, with the bit of each
+   * selected member that is new.
+   */
+  insert(root: number, reads: readonly Read[], leaf: (bit?: number) => number): void {
+    const filled = this.#filled;
+    this.#follow(root, reads, leaf);
+    if (this.#filled === filled) throw new Conflict();
+  }
+
+  #follow(from: Slot, reads: readonly Read[], leaf: (bit?: number) => number): void {
+    let slot = from;
+    for (const read of reads) {
+      let node = this.#get(slot);
+      if (node === MISS) {
+        const size = read.op === BIT ? 4 : read.op === CELL ? 2 + INLINE_CHILDREN : SCAN_SIZE;
+        this.#set(slot, (node = this.#node(read.op, read.source, size)));
+        if ('all' in read) this.#code[node + 2] = Number(read.all);
+      }
+      if (this.#code[node] !== read.op || this.#code[node + 1] !== read.source) throw new Conflict();
+      if ('value' in read) {
+        slot = read.value < INLINE_CHILDREN ? node + 2 + read.value : this.#edge(node, read.value);
+      } else {
+        this.#followMembers(node, read, leaf);
+        if (read.op === FORK) return;
+        slot = this.#outcomeOf(node, read);
+      }
+    }
+    const known = this.#get(slot);
+    const op = this.#code[known];
+    if (known === MISS) this.#set(slot, leaf());
+    else if (op !== CALL && op !== FIRE && known !== leaf()) throw new Conflict();
+  }
+
+  #followMembers(node: number, { op, all, members }: Scan, leaf: (bit: number) => number): void {
+    if (this.#code[node + 2] !== Number(all)) throw new Conflict();
+    if (all) return;
+    for (const { bit, reads, selected } of members) {
+      this.#follow(this.#edge(node, bit), reads, () => (!selected ? NO : op === FORK ? leaf(bit) : YES));
+    }
+  }
+
+  #outcomeOf(node: number, { op, members }: Scan): Slot {
+    const selected = members.filter((member) => member.selected);
+    if (op === ANY) return node + OUTCOME + Math.min(selected.length, 1);
+    if (op === COUNT) return this.#edge(node + OUTCOME, selected.length);
+    let trie = node + OUTCOME;
+    for (const { bit } of selected) {
+      const slot = this.#edge(trie, bit);
+      if (this.#get(slot) === MISS) this.#set(slot, this.#allocate(1));
+      trie = this.#get(slot);
+    }
+    return trie;
+  }
+
+  #get(slot: Slot): number {
+    return slot < 0 ? this.#edges[~slot]! : this.#code[slot]!;
+  }
+
+  #set(slot: Slot, child: number): void {
+    this.#filled++;
+    if (slot < 0) this.#edges[~slot] = child;
+    else this.#code[slot] = child;
+  }
+
+  /** The slot is good only until the next call, which may move the table. */
+  #edge(node: number, key: number): Slot {
+    if (this.#edgeCount * 8 >= this.#edges.length) this.#growEdges();
+    const at = edgeAt(this.#edges, node, key);
+    if (this.#edges[at] === 0) {
+      this.#edgeCount++;
+      this.#edges[at] = node;
+      this.#edges[at + 1] = key;
+    }
+    return ~(at + 2);
+  }
+
+  #growEdges(): void {
+    const old = this.#edges;
+    const edges = (this.#edges = sharedInts(old.length * 2));
+    for (let from = 0; from < old.length; from += 4) {
+      if (old[from] === 0) continue;
+      const to = edgeAt(edges, old[from]!, old[from + 1]!);
+      for (let field = 0; field < 3; field++) edges[to + field] = old[from + field]!;
+    }
+  }
+
+  #node(op: number, first: number, size: number): number {
+    const node = this.#allocate(size);
+    this.#code[node] = op;
+    this.#code[node + 1] = first;
+    return node;
+  }
+
+  #allocate(size: number): number {
+    this.#top += size;
+    this.#code = withRoom(this.#code, this.#top);
+    return this.#top - size;
+  }
+}

@@ -1,0 +1,56 @@
+// The format of the decision trees. A node is an offset into one array, which holds its operation and then its fields.
+// A child of zero has not been learned. Children that have no field are in the edge table, by (node, key).
+
+/** These four nodes have no fields, and each is at the offset of its own operation. */
+export const MISS = 0;
+export const NO = 1;
+export const YES = 2;
+export const THROWS = 3;
+/** [plane, child if off, child if on] */
+export const BIT = 4;
+/** [source, the children for numbers below INLINE_CHILDREN]. Edges: (node, number). */
+export const CELL = 5;
+/** [count, roots]: goes on with each of these trees, which are the action's next clause under each choice. */
+export const CALL = 6;
+/** [action, patch]: a step. */
+export const FIRE = 7;
+
+// A scan selects among a set's members, each by its own subtree at (node, bit), and then branches on the selection.
+// Its fields are [source, 1 if it selects every member with no subtrees, first outcome, second outcome].
+
+/** On whether anything is selected. */
+export const ANY = 8;
+/** On how many are. Edges: (first outcome, count). */
+export const COUNT = 9;
+/** On which are, by a trie from the first outcome. Edges: (trie node, bit). A trie node holds the child that ends there. */
+export const WHICH = 10;
+/** Not at all: each member's subtree ends in the rest of the action. */
+export const FORK = 11;
+
+export const SCAN_SIZE = 5;
+export const OUTCOME = 3;
+export const INLINE_CHILDREN = 4;
+
+/** The slots that hold the roots of the checks, and then of the actions, start here. */
+export const FIRST_ROOT = 4;
+
+/** Which state a read is of. Only `everyStep` reads the one before. A source or plane is `2 * cell or bit + side`. */
+export const NOW = 0;
+export const BEFORE = 1;
+
+export interface TreeTables {
+  code: Int32Array;
+  /** Open-addressed entries of [node, key, child, unused]. */
+  edges: Int32Array;
+  /** For each step, two words for each word of a state: the bits that it replaces, and their new values. */
+  patches: Int32Array;
+}
+
+/** The offset of the entry for (node, key), or of the empty one where it belongs. */
+export function edgeAt(edges: Int32Array, node: number, key: number): number {
+  const last = edges.length - 4;
+  const hash = Math.imul(Math.imul(node, 0x2c1b3c6d) + key, 0x9e3779b1);
+  let at = (hash >>> Math.clz32(last)) & last;
+  while (edges[at] !== 0 && (edges[at] !== node || edges[at + 1] !== key)) at = (at + 4) & last;
+  return at;
+}

@@ -1,0 +1,202 @@
+import { lowestBit, withRoom } from '../ints.js';
+import type { CellTables } from '../packing/packed.js';
+import * as nodes from './nodes.js';
+
+// Copied, because V8 folds a module's own constants into compiled code, but not imported ones.
+const { ANY, BIT, CALL, CELL, COUNT, FIRE, FORK, INLINE_CHILDREN, MISS, NO, OUTCOME, THROWS, YES, edgeAt } = nodes;
+
+const EMPTY: Int32Array = new Int32Array(0);
+/** Enough for the most members that a set stored as bits can have. */
+const COUNT_BITS = 16;
+
+/**
+ * Walks the trees for up to 32 states at once. States that are neighbours in a search mostly agree, so they go down a
+ * tree together, as a mask of lanes, and part only where their values differ.
+ */
+export class Walker {
+  planes = EMPTY;
+  /** The lanes that met something not yet learned, and the lanes on which user code throws. The caller resets them. */
+  missed = 0;
+  failed = 0;
+  /** Pairs of (root, lanes), one for each miss. */
+  readonly misses: number[] = [];
+  /** Pairs of (FIRE node, lanes), up to `firingEnd`. */
+  firings: Int32Array = new Int32Array(256);
+  firingEnd = 0;
+
+  private code = EMPTY;
+  private edges = EMPTY;
+  private starts = EMPTY;
+  private bits = EMPTY;
+  /** For the scans under way: pairs of (bit, lanes that selected it). */
+  private stack: Int32Array = new Int32Array(256);
+  private top = 0;
+
+  use(cells: CellTables, trees: nodes.TreeTables): void {
+    this.code = trees.code;
+    this.edges = trees.edges;
+    this.starts = cells.starts;
+    this.bits = cells.bits;
+    this.planes = withRoom(this.planes, cells.words * 64);
+  }
+
+  reset(): void {
+    this.missed = this.failed = this.firingEnd = 0;
+    if (this.misses.length > 0) this.misses.length = 0;
+  }
+
+  /** Returns the lanes for which the tree says yes, or fires a step. */
+  run(root: number, lanes: number): number {
+    return this.walk(this.code[root]!, lanes, root);
+  }
+
+  private walk(from: number, all: number, root: number): number {
+    const { code, planes } = this;
+    let node = from;
+    let lanes = all;
+    let yes = 0;
+    for (;;) {
+      const op = code[node]!;
+      if (op === CELL) {
+        const source = code[node + 1]!;
+        const first = this.starts[source >> 1]!;
+        const lane = lowestBit(lanes);
+        let number = 0;
+        let same = lanes;
+        for (let at = this.starts[(source >> 1) + 1]! - 1; at >= first; at--) {
+          const plane = planes[this.bits[at]! * 2 + (source & 1)]!;
+          const bit = (plane >>> lane) & 1;
+          number = (number << 1) | bit;
+          same &= plane ^ (bit - 1);
+        }
+        const child = number < INLINE_CHILDREN ? code[node + 2 + number]! : this.child(node, number);
+        if (same === lanes) node = child;
+        else {
+          if (child !== NO) yes |= this.walk(child, same, root);
+          lanes ^= same;
+        }
+      } else if (op === BIT) {
+        const on = lanes & planes[code[node + 1]!]!;
+        if (on === lanes) node = code[node + 3]!;
+        else {
+          if (on !== 0) yes |= this.walk(code[node + 3]!, on, root);
+          lanes ^= on;
+          node = code[node + 2]!;
+        }
+      } else if (op === NO) {
+        return yes;
+      } else if (op === CALL) {
+        for (let at = node + 2, end = at + code[node + 1]!; at < end; at++) {
+          yes |= this.walk(code[code[at]!]!, lanes, code[at]!);
+        }
+        return yes;
+      } else if (op === FIRE) {
+        if (this.firingEnd === this.firings.length) this.firings = withRoom(this.firings, this.firingEnd + 2);
+        this.firings[this.firingEnd++] = node;
+        this.firings[this.firingEnd++] = lanes;
+        return yes | lanes;
+      } else if (op === YES) {
+        return yes | lanes;
+      } else if (op === MISS) {
+        this.missed |= lanes;
+        this.misses.push(root, lanes);
+        return yes;
+      } else if (op === THROWS) {
+        this.failed |= lanes;
+        return yes;
+      } else {
+        return yes | this.scan(node, lanes, root);
+      }
+    }
+  }
+
+  private child(node: number, key: number): number {
+    return this.edges[edgeAt(this.edges, node, key) + 2]!;
+  }
+
+  private scan(node: number, all: number, root: number): number {
+    const { code, planes, bits } = this;
+    const op = code[node]!;
+    const source = code[node + 1]!;
+    const end = this.starts[(source >> 1) + 1]!;
+    const base = this.top;
+    const missedEarlier = this.missed;
+    this.missed = 0;
+    let any = 0;
+    for (let at = this.starts[source >> 1]!; at < end; at++) {
+      const bit = bits[at]!;
+      let selected = all & planes[bit * 2 + (source & 1)]!;
+      if (selected !== 0 && code[node + 2] === 0) selected = this.walk(this.child(node, bit), selected, root);
+      any |= selected;
+      if (selected !== 0 && op !== ANY && op !== FORK) this.push(bit, selected);
+    }
+    // Where a member was missed, the selection is not known.
+    const lanes = all & ~this.missed;
+    this.missed |= missedEarlier;
+    let yes = 0;
+    if (op === FORK) yes = any;
+    else if (op === ANY) {
+      if ((lanes & any) !== 0) yes = this.walk(code[node + OUTCOME + 1]!, lanes & any, root);
+      if ((lanes & ~any) !== 0) yes |= this.walk(code[node + OUTCOME]!, lanes & ~any, root);
+    } else if (lanes !== 0) {
+      yes =
+        op === COUNT
+          ? this.byCount(node + OUTCOME, base, lanes, root)
+          : this.bySelection(node + OUTCOME, base, this.top, lanes, root);
+    }
+    this.top = base;
+    return yes;
+  }
+
+  private push(bit: number, lanes: number): void {
+    if (this.top + 2 > this.stack.length) this.stack = withRoom(this.stack, this.top + 2);
+    this.stack[this.top++] = bit;
+    this.stack[this.top++] = lanes;
+  }
+
+  /** Counts in every lane at once, with a plane for each binary digit of the counts. */
+  private byCount(node: number, base: number, all: number, root: number): number {
+    const digits = this.top;
+    const stack = (this.stack = withRoom(this.stack, digits + COUNT_BITS));
+    const width = 32 - Math.clz32((digits - base) >> 1);
+    for (let digit = 0; digit < width; digit++) stack[digits + digit] = 0;
+    for (let at = base; at < digits; at += 2) {
+      for (let digit = digits, carry = stack[at + 1]!; carry !== 0; digit++) {
+        stack[digit]! ^= carry;
+        carry &= ~stack[digit]!;
+      }
+    }
+    this.top += COUNT_BITS;
+    let yes = 0;
+    for (let lanes = all; lanes !== 0; ) {
+      const lane = lowestBit(lanes);
+      let count = 0;
+      let same = lanes;
+      for (let digit = 0; digit < width; digit++) {
+        const bit = (stack[digits + digit]! >>> lane) & 1;
+        count |= bit << digit;
+        same &= stack[digits + digit]! ^ (bit - 1);
+      }
+      yes |= this.walk(this.child(node, count), same, root);
+      lanes ^= same;
+    }
+    return yes;
+  }
+
+  private bySelection(from: number, start: number, end: number, all: number, root: number): number {
+    let trie = from;
+    let lanes = all;
+    let yes = 0;
+    for (let at = start; at < end && trie !== MISS; at += 2) {
+      const selected = lanes & this.stack[at + 1]!;
+      if (selected === 0) continue;
+      const child = this.child(trie, this.stack[at]!);
+      if (selected === lanes) trie = child;
+      else {
+        yes |= this.bySelection(child, at + 2, end, selected, root);
+        lanes ^= selected;
+      }
+    }
+    return yes | this.walk(this.code[trie]!, lanes, root);
+  }
+}

@@ -1,0 +1,15 @@
+export { check } from './check/check.js';
+export type { CheckOptions, Progress } from './check/options.js';
+export type { CheckResult, PropertyResult } from './check/result.js';
+export { type TransitionSystem, transitionSystem } from './semantics/transitions.js';
+export type { ActionBuilder } from './spec/action.js';
+export { assignments, quorums, range, subsets } from './spec/domains.js';
+export { SpecError } from './spec/errors.js';
+export { byId, type Id, ids } from './spec/ids.js';
+export { type Model, model } from './spec/model.js';
+export { defineSpec, type Spec, type SpecHelp } from './spec/spec.js';
+export type { Step, Trace } from './spec/trace.js';
+export { equal } from './values/compare.js';
+export { clone } from './values/copy.js';
+export type { Frozen, Thawed } from './values/types.js';
+export { type ReadonlyValueSet, ValueSet } from './values/value-set.js';

@@ -1,0 +1,85 @@
+import { quote } from '../text/escape.js';
+import { freezeDeep } from '../values/freeze.js';
+import type { Frozen, Thawed } from '../values/types.js';
+import { describe, readChoices, refuse, requireFunction, requireName } from './arguments.js';
+import type { Action, Clause, ClauseFunction, Fairness } from './definition.js';
+import { here } from './site.js';
+
+type With<B, Name extends string, T> = { readonly [K in keyof B | Name]: K extends keyof B ? B[K] : T };
+
+/** An action under construction. Each call returns a new builder, so a prefix can be reused. */
+export interface ActionBuilder<S, B> {
+  /** A choice: one step for each value of the domain. A domain that is not a function is read once. */
+  for<const Name extends string, const T>(
+    binding: Name,
+    domain: Iterable<T> | ((state: Frozen<S>, bindings: Frozen<B>) => Iterable<T>),
+  ): ActionBuilder<S, With<B, Name, T>>;
+  /** A name for a computed value. It is not a choice, and traces leave it out. */
+  let<const Name extends string, T>(
+    binding: Name,
+    value: (state: Frozen<S>, bindings: Frozen<B>) => T,
+  ): ActionBuilder<S, With<B, Name, T>>;
+  /** A guard: the step is possible only where it returns true. */
+  when(guard: (state: Frozen<S>, bindings: Frozen<B>) => boolean): ActionBuilder<S, B>;
+  /** Fairness, for each value of the bindings declared before it. Actions that name one group share a condition. */
+  fair(kind: Fairness, options?: { group?: string }): ActionBuilder<S, B>;
+  /** The effect, an immer recipe: change the draft. Its return value is ignored. */
+  do(effect: (draft: S, bindings: Thawed<B>) => unknown): void;
+}
+
+export interface ActionList {
+  finished: Action[];
+  /** Builders from which nothing has been made yet. Any left at the end lack their `.do`. */
+  unfinished: Set<Action>;
+}
+
+export function actionBuilder<S, B>(action: Action, list: ActionList): ActionBuilder<S, B> {
+  list.unfinished.add(action);
+  const of = (call: string): string => `${call} of action ${quote(action.name)}`;
+
+  function extend<Next>(changes: Partial<Action>): ActionBuilder<S, Next> {
+    list.unfinished.delete(action);
+    return actionBuilder({ ...action, ...changes }, list);
+  }
+
+  function bind<Next>(clause: Clause & { binding: string }): ActionBuilder<S, Next> {
+    if (action.clauses.some((earlier) => 'binding' in earlier && earlier.binding === clause.binding)) {
+      refuse(`Action ${quote(action.name)} binds ${quote(clause.binding)} twice. Rename one of them.`);
+    }
+    return extend({ clauses: [...action.clauses, clause] });
+  }
+
+  function checked(run: unknown, call: string): ClauseFunction {
+    requireFunction(run, of(call));
+    return run as ClauseFunction;
+  }
+
+  return {
+    for(binding, domain) {
+      requireName(binding, of('.for()'));
+      const call = `.for(${quote(binding)})`;
+      if (typeof domain === 'function') return bind({ kind: 'for', binding, run: checked(domain, call), site: here() });
+      const values = readChoices(domain, (problem) => refuse(`${of(call)} ${problem}`));
+      // An effect that changed one of these would change every later step.
+      values.forEach(freezeDeep);
+      return bind({ kind: 'constants', binding, values, site: here() });
+    },
+    let(binding, value) {
+      requireName(binding, of('.let()'));
+      return bind({ kind: 'let', binding, run: checked(value, `.let(${quote(binding)})`), site: here() });
+    },
+    when: (guard) =>
+      extend({ clauses: [...action.clauses, { kind: 'when', run: checked(guard, '.when()'), site: here() }] }),
+    fair(kind, options) {
+      if (kind !== 'weak' && kind !== 'strong' && kind !== false) {
+        refuse(`${of('.fair()')} takes 'weak', 'strong' or false, but got ${describe(kind)}.`);
+      }
+      return extend({ fairness: [...action.fairness, { kind, group: options?.group, after: action.clauses.length }] });
+    },
+    do(effect) {
+      const clause: Clause = { kind: 'do', run: checked(effect, '.do()'), site: here() };
+      list.unfinished.delete(action);
+      list.finished.push({ ...action, clauses: [...action.clauses, clause] });
+    },
+  };
+}

@@ -1,0 +1,49 @@
+// A model as data: what the builders of `model.ts` produce, and the semantics and the engine consume.
+import type { Site } from './site.js';
+
+export type Bindings = Readonly<Record<string, unknown>>;
+export type ClauseFunction = (state: unknown, bindings: Bindings) => unknown;
+export type Predicate = (state: unknown) => unknown;
+export type Fairness = 'weak' | 'strong' | false;
+
+export const MAX_CHOICES = 1_000_000;
+
+export type Clause = { site: Site } & (
+  | { kind: 'constants'; binding: string; values: readonly unknown[] }
+  | { kind: 'for' | 'let'; binding: string; run: ClauseFunction }
+  | { kind: 'when' | 'do'; run: ClauseFunction }
+);
+
+export interface Action {
+  name: string;
+  /** The last one is the effect. */
+  clauses: readonly Clause[];
+  /** `after` counts the clauses declared before `.fair`. */
+  fairness: readonly { kind: Fairness; group: string | undefined; after: number }[];
+  site: Site;
+}
+
+/** A safety property, a `sometimes` or a bound. For `noDeadlock`, the test is whether a state may be final. */
+export interface Check {
+  kind: 'always' | 'sometimes' | 'everyStep' | 'noDeadlock' | 'bound';
+  name: string;
+  test: (state: unknown, after?: unknown) => unknown;
+  site: Site;
+}
+
+export interface Liveness {
+  kind: 'eventually' | 'alwaysEventually' | 'eventuallyAlways' | 'leadsTo';
+  name: string;
+  tests: readonly Predicate[];
+  site: Site;
+}
+
+export interface Definition {
+  /** Normalised, and never empty. */
+  initials: readonly unknown[];
+  actions: readonly Action[];
+  properties: readonly Check[];
+  bounds: readonly Check[];
+  liveness: readonly Liveness[];
+  groups: readonly (readonly string[])[];
+}

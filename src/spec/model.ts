@@ -1,0 +1,153 @@
+import { quote } from '../text/escape.js';
+import { showPath } from '../text/values.js';
+import { normalize } from '../values/copy.js';
+import { isObject, NotPlainData } from '../values/kinds.js';
+import type { Frozen } from '../values/types.js';
+import { type ActionBuilder, type ActionList, actionBuilder } from './action.js';
+import { describe, readChoices, refuse, requireFunction, requireName } from './arguments.js';
+import type { Check, Definition, Liveness, Predicate } from './definition.js';
+import { SpecError } from './errors.js';
+import { here } from './site.js';
+
+type Test<S> = (state: Frozen<S>) => boolean;
+
+function initialState(state: unknown): unknown {
+  if (!isObject(state)) refuse(`The initial state is ${describe(state)}. Make it an object, such as { value: 0 }.`);
+  try {
+    return normalize(state);
+  } catch (error) {
+    if (!(error instanceof NotPlainData)) throw error;
+    return refuse(`The initial state is not plain data: ${showPath(error.path)} is ${error.problem}. ${error.fix}`);
+  }
+}
+
+/** Collects the actions, properties, bounds and symmetries of a spec. Make one with `model`. */
+export class Model<S> {
+  readonly #initials: unknown[];
+  readonly #actions: ActionList = { finished: [], unfinished: new Set() };
+  readonly #checks: Check[] = [];
+  readonly #liveness: Liveness[] = [];
+  readonly #groups: string[][] = [];
+  #closed = false;
+
+  /** @internal */
+  constructor(initials: Iterable<S>) {
+    this.#initials = readChoices(initials, (problem) => refuse(`model.from() ${problem}`)).map(initialState);
+    if (this.#initials.length === 0) refuse('There is no initial state: give model.from() at least one.');
+  }
+
+  /** Starts an action. Add clauses in any order, and end with `.do`. */
+  action(name: string): ActionBuilder<S, Record<never, never>> {
+    this.#declare(name, 'action');
+    return actionBuilder({ name, clauses: [], fairness: [], site: here() }, this.#actions);
+  }
+
+  /** Declares that these strings are interchangeable wherever they occur, as values or as keys. */
+  symmetric(ids: Iterable<string>): void {
+    const group = readChoices(ids, (problem) => refuse(`m.symmetric() ${problem}`));
+    const taken = new Set<unknown>(this.#groups.flat());
+    for (const id of group) {
+      if (typeof id !== 'string') refuse(`m.symmetric() takes strings, but got ${describe(id)}. Try ids('n', 3).`);
+      if (taken.has(id)) refuse(`${quote(id)} is declared symmetric twice. Groups must not overlap or repeat an id.`);
+      taken.add(id);
+    }
+    this.#groups.push(group as string[]);
+  }
+
+  /** An invariant: `test` is true in every reachable state. */
+  always(name: string, test: Test<S>): void {
+    this.#check('always', name, test);
+  }
+
+  /** `test` is true in at least one reachable state. */
+  sometimes(name: string, test: Test<S>): void {
+    this.#check('sometimes', name, test);
+  }
+
+  /** `test` is true of every step that changes the state. */
+  everyStep(name: string, test: (before: Frozen<S>, after: Frozen<S>) => boolean): void {
+    this.#check('everyStep', name, test);
+  }
+
+  /** Some action is enabled in every state, except those that `isFinal` accepts. Its name is "no deadlock". */
+  noDeadlock(isFinal: Test<S> = () => false): void {
+    this.#check('noDeadlock', 'no deadlock', isFinal);
+  }
+
+  /** A state where `test` is false is checked for safety, but is not counted or expanded. */
+  bound(name: string, test: Test<S>): void {
+    this.#check('bound', name, test);
+  }
+
+  /** Liveness: every fair behaviour reaches a state where `test` is true. */
+  eventually(name: string, test: Test<S>): void {
+    this.#live('eventually', name, [test]);
+  }
+
+  /** Liveness: in every fair behaviour, `test` is true again and again. */
+  alwaysEventually(name: string, test: Test<S>): void {
+    this.#live('alwaysEventually', name, [test]);
+  }
+
+  /** Liveness: in every fair behaviour, `test` becomes true and stays so. */
+  eventuallyAlways(name: string, test: Test<S>): void {
+    this.#live('eventuallyAlways', name, [test]);
+  }
+
+  /** Liveness: in every fair behaviour, whenever `from` is true, `to` is true then or later. */
+  leadsTo(name: string, from: Test<S>, to: Test<S>): void {
+    this.#live('leadsTo', name, [from, to]);
+  }
+
+  /** @internal */
+  close(): Definition {
+    this.#closed = true;
+    for (const { name, site, clauses } of this.#actions.unfinished) {
+      const message = `Action ${quote(name)} has no .do(), so it would never happen. End it with .do((s) => { ... }).`;
+      throw new SpecError(message, { site: clauses.at(-1)?.site ?? site });
+    }
+    return {
+      initials: this.#initials,
+      actions: this.#actions.finished,
+      properties: this.#checks.filter((check) => check.kind !== 'bound'),
+      bounds: this.#checks.filter((check) => check.kind === 'bound'),
+      liveness: this.#liveness,
+      groups: this.#groups.filter((group) => group.length > 1),
+    };
+  }
+
+  #declare(name: string, method: string): void {
+    requireName(name, `m.${method}()`);
+    if (this.#closed)
+      refuse(`m.${method}(${quote(name)}) came too late. Declare everything before the model is returned.`);
+  }
+
+  #declareTests(kind: Check['kind'] | Liveness['kind'], name: string, tests: unknown[]): void {
+    this.#declare(name, kind);
+    for (const test of tests) requireFunction(test, `m.${kind}(${quote(name)})`);
+    const isBound = kind === 'bound';
+    if (
+      [...this.#checks, ...this.#liveness].some((other) => other.name === name && (other.kind === 'bound') === isBound)
+    ) {
+      refuse(`Two ${isBound ? 'bounds' : 'properties'} are named ${quote(name)}. Rename one of them.`);
+    }
+  }
+
+  #check(kind: Check['kind'], name: string, test: unknown): void {
+    this.#declareTests(kind, name, [test]);
+    this.#checks.push({ kind, name, test: test as Check['test'], site: here() });
+  }
+
+  #live(kind: Liveness['kind'], name: string, tests: unknown[]): void {
+    this.#declareTests(kind, name, tests);
+    this.#liveness.push({ kind, name, tests: tests as Predicate[], site: here() });
+  }
+}
+
+/** Starts a model from its initial state. */
+export function model<S extends object>(initial: S): Model<S> {
+  return new Model([initial]);
+}
+
+/** Starts a model from several initial states. */
+model.from = <S extends object>(initials: Iterable<S>): Model<S> => new Model(initials);

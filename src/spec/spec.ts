@@ -1,0 +1,107 @@
+import { printable, quote } from '../text/escape.js';
+import { suggest } from '../text/nearest.js';
+import { isObject } from '../values/kinds.js';
+import { describe, refuse, requireFunction, requireName } from './arguments.js';
+import type { Definition } from './definition.js';
+import { SpecError } from './errors.js';
+import { Model } from './model.js';
+import { here, type Site } from './site.js';
+
+export type Param = number | string | boolean;
+export type Params = Record<string, Param>;
+
+/** A default of `false` is inferred as the type `false`, but the parameter may be either. */
+type Settable<P> = { [K in keyof P]: P[K] extends boolean ? boolean : P[K] };
+
+export interface ParamHelp {
+  about: string;
+  /** The only values that are accepted. */
+  choices?: readonly Param[];
+}
+
+/** What `hustings list` shows. */
+export interface SpecHelp<P = Params> {
+  about?: string;
+  params?: { [K in keyof P]?: string | ParamHelp };
+}
+
+export interface Spec<S = unknown, P = Params> {
+  readonly name: string;
+  readonly defaults: Readonly<P>;
+  readonly help: SpecHelp<P>;
+  build(params: P): Model<S>;
+  /** @internal */
+  readonly site: Site;
+}
+
+/** Declares a spec: its name, the defaults of its parameters, and how to build its model. */
+export function defineSpec<S, P extends { [K in keyof P]: Param }>(
+  name: string,
+  defaults: P,
+  build: (params: Settable<P>) => Model<S>,
+  help: SpecHelp<NoInfer<P>> = {},
+): Spec<S, Settable<P>> {
+  requireName(name, 'defineSpec()');
+  if (!isObject(defaults))
+    refuse('defineSpec() needs the defaults of its parameters after the name. Pass {} for none.');
+  for (const [key, value] of Object.entries(defaults)) {
+    if (!['number', 'string', 'boolean'].includes(typeof value)) {
+      refuse(`Parameter ${quote(key)} defaults to ${describe(value)}. A parameter is a number, a string or a boolean.`);
+    }
+  }
+  requireFunction(build, 'The third argument of defineSpec()');
+  return { name, defaults: defaults as Settable<P>, help: help as SpecHelp<Settable<P>>, build, site: here() };
+}
+
+export function isSpec(value: unknown): value is Spec {
+  return isObject(value) && 'defaults' in value && typeof (value as Spec).build === 'function';
+}
+
+export function paramHelp(spec: Spec, name: string): ParamHelp {
+  const params = spec.help.params ?? {};
+  const help = (Object.hasOwn(params, name) && params[name]) || '';
+  return typeof help === 'string' ? { about: help } : help;
+}
+
+function resolveParams(spec: Spec, given: object): Params {
+  const entries = Object.entries(given).filter(([, value]) => value !== undefined);
+  for (const [name, value] of entries) {
+    if (!Object.hasOwn(spec.defaults, name)) {
+      const hint = suggest(name, Object.keys(spec.defaults), 'parameters');
+      throw new SpecError(`${quote(spec.name)} has no parameter ${quote(name)}. ${hint}`);
+    }
+    const type = typeof spec.defaults[name];
+    if (typeof value !== type || Number.isNaN(value)) {
+      const wanted = type === 'boolean' ? 'true or false' : `a ${type}`;
+      throw new SpecError(`Parameter ${quote(name)} must be ${wanted}, but got ${describe(value)}.`);
+    }
+    const { choices } = paramHelp(spec, name);
+    if (choices && !choices.includes(value)) {
+      const hint = suggest(String(value), choices.map(String), 'choices');
+      throw new SpecError(`Parameter ${quote(name)} cannot be ${describe(value)}. ${hint}`);
+    }
+  }
+  return { ...spec.defaults, ...Object.fromEntries(entries) };
+}
+
+/** Builds a spec's model for the given parameters, with defaults for the rest. */
+export function instantiate(
+  spec: unknown,
+  given: object = {},
+): { name: string; params: Params; definition: Definition } {
+  if (!isSpec(spec)) throw new SpecError(`Expected a spec made by defineSpec(), but got ${describe(spec)}.`);
+  const params = resolveParams(spec, given);
+  let built: unknown;
+  try {
+    built = spec.build({ ...params });
+  } catch (cause) {
+    if (cause instanceof SpecError) throw cause;
+    const what = cause instanceof Error ? printable(cause.message) : describe(cause);
+    throw new SpecError(`Building ${quote(spec.name)} failed: ${what}`, { cause, site: spec.site });
+  }
+  if (!(built instanceof Model)) {
+    const message = `Spec ${quote(spec.name)} returned ${describe(built)} in place of a model. End its function with "return m".`;
+    throw new SpecError(message, { site: spec.site });
+  }
+  return { name: spec.name, params, definition: built.close() };
+}

@@ -1,0 +1,25 @@
+import { type Folder, fold } from './fold.js';
+import type { Primitive } from './kinds.js';
+
+const TAGS = { array: '[', record: '{', set: '<', map: '(', valueSet: '|' };
+
+/** Strings carry their length, so no content can pass for structure. */
+function encodePrimitive(value: Primitive): string {
+  if (typeof value === 'string') return `${value.length}"${value}`;
+  return typeof value === 'bigint' ? `${value}n,` : `${value},`;
+}
+
+const keyFolder: Folder<string> = {
+  primitive: encodePrimitive,
+  container(kind, entries) {
+    const keyed = kind === 'record' || kind === 'map';
+    let text = TAGS[kind];
+    for (const [key, child] of entries) text += keyed ? encodePrimitive(key) + child : child;
+    return `${text};`;
+  },
+};
+
+/** A string that two values share exactly when they are equal. */
+export function keyOf(value: unknown): string {
+  return fold(value, keyFolder);
+}

@@ -1,0 +1,118 @@
+import { immerable } from 'immer';
+import { compare } from './compare.js';
+import { refuseWrite } from './freeze.js';
+import { NEW_VALUE_SET } from './kinds.js';
+import { toMember } from './member.js';
+import type { Frozen } from './types.js';
+
+/** A `ValueSet` as guards and properties see it. */
+export interface ReadonlyValueSet<T> extends Iterable<T> {
+  readonly size: number;
+  has(value: T | Frozen<T>): boolean;
+  some(test: (member: T) => unknown): boolean;
+  every(test: (member: T) => unknown): boolean;
+  filter<U extends T>(test: (member: T) => member is U): U[];
+  filter(test: (member: T) => unknown): T[];
+  find<U extends T>(test: (member: T) => member is U): U | undefined;
+  find(test: (member: T) => unknown): T | undefined;
+  map<U>(transform: (member: T) => U): U[];
+}
+
+/** Never changed, only replaced. It is a class so that immer does not draft the members. */
+class Sorted<T> {
+  constructor(readonly members: readonly T[]) {}
+}
+
+/** A set that compares by value. Members are copied and frozen on entry, and iterate in sorted order. */
+export class ValueSet<T> implements ReadonlyValueSet<T> {
+  /** @internal */
+  static readonly [immerable] = true;
+
+  private sorted: Sorted<T>;
+
+  constructor(members: Iterable<T | Frozen<T>> = []) {
+    if (members instanceof ValueSet) this.sorted = new Sorted([...members]);
+    else this.sorted = new Sorted([...new Set(Array.from(members as Iterable<T>, toMember))].sort(compare));
+  }
+
+  get size(): number {
+    return this.sorted.members.length;
+  }
+
+  has(value: T | Frozen<T>): boolean {
+    return value !== undefined && this.sorted.members.includes(toMember(value as T));
+  }
+
+  add(value: T | Frozen<T>): this {
+    const members = this.toChange();
+    const member = toMember(value as T);
+    if (members.includes(member)) return this;
+    let low = 0;
+    for (let high = members.length; low < high; ) {
+      const middle = (low + high) >>> 1;
+      if (compare(members[middle], member) < 0) low = middle + 1;
+      else high = middle;
+    }
+    this.sorted = new Sorted(members.toSpliced(low, 0, member));
+    return this;
+  }
+
+  /** Returns whether `value` was a member. */
+  delete(value: T | Frozen<T>): boolean {
+    const members = this.toChange();
+    const at = value === undefined ? -1 : members.indexOf(toMember(value as T));
+    if (at >= 0) this.sorted = new Sorted(members.toSpliced(at, 1));
+    return at >= 0;
+  }
+
+  clear(): void {
+    if (this.toChange().length > 0) this.sorted = new Sorted([]);
+  }
+
+  some(test: (member: T) => unknown): boolean {
+    return [...this].some((member) => test(member));
+  }
+
+  every(test: (member: T) => unknown): boolean {
+    return [...this].every((member) => test(member));
+  }
+
+  filter<U extends T>(test: (member: T) => member is U): U[];
+  filter(test: (member: T) => unknown): T[];
+  filter(test: (member: T) => unknown): T[] {
+    return [...this].filter((member) => test(member));
+  }
+
+  find<U extends T>(test: (member: T) => member is U): U | undefined;
+  find(test: (member: T) => unknown): T | undefined;
+  find(test: (member: T) => unknown): T | undefined {
+    return [...this].find((member) => test(member));
+  }
+
+  map<U>(transform: (member: T) => U): U[] {
+    return [...this].map((member) => transform(member));
+  }
+
+  /** Iterates over the members as they were when it began. */
+  [Symbol.iterator](): IterableIterator<T> {
+    return this.sorted.members.values();
+  }
+
+  /** @internal */
+  [NEW_VALUE_SET](members: Iterable<unknown>): ValueSet<unknown> {
+    return new ValueSet(members);
+  }
+
+  /** @internal */
+  [Symbol.for('nodejs.util.inspect.custom')](
+    _: number,
+    options: object,
+    inspect: (v: unknown, o: object) => string,
+  ): string {
+    return `ValueSet(${this.size}) ${inspect([...this], options)}`;
+  }
+
+  private toChange(): readonly T[] {
+    return Object.isFrozen(this) ? refuseWrite() : this.sorted.members;
+  }
+}
