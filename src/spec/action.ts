@@ -12,15 +12,15 @@ export interface ActionBuilder<S, B> {
   /** A choice: one step for each value of the domain. A domain that is not a function is read once. */
   for<const Name extends string, const T>(
     binding: Name,
-    domain: Iterable<T> | ((state: Frozen<S>, bindings: Frozen<B>) => Iterable<T>),
+    domain: Iterable<T> | ((state: Frozen<S>, bindings: B) => Iterable<T>),
   ): ActionBuilder<S, With<B, Name, T>>;
   /** A name for a computed value. It is not a choice, and traces leave it out. */
   let<const Name extends string, T>(
     binding: Name,
-    value: (state: Frozen<S>, bindings: Frozen<B>) => T,
+    value: (state: Frozen<S>, bindings: B) => T,
   ): ActionBuilder<S, With<B, Name, T>>;
   /** A guard: the step is possible only where it returns true. */
-  when(guard: (state: Frozen<S>, bindings: Frozen<B>) => boolean): ActionBuilder<S, B>;
+  when(guard: (state: Frozen<S>, bindings: B) => boolean): ActionBuilder<S, B>;
   /** Fairness, for each value of the bindings declared before it. Actions that name one group share a condition. */
   fair(kind: Fairness, options?: { group?: string }): ActionBuilder<S, B>;
   /** The effect, an immer recipe: change the draft. Its return value is ignored. */

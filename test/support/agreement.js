@@ -1,0 +1,37 @@
+import fc from 'fast-check';
+import { expect, vi } from 'vitest';
+import { checkWith } from '../../src/check/check.js';
+import { Auditor } from '../../src/engine/audit/auditor.js';
+import { LeafAudit } from '../../src/engine/audit/leaf-audit.js';
+import { Hand } from '../../src/engine/threads/hand.js';
+import { essentials, naiveCheck } from './oracle.js';
+import { compile, specSources } from './random-spec.js';
+
+const MAX_STATES = 200;
+const AT_ONCE = { statesPerThread: 0, smallestShared: 0 };
+
+/** The audits would learn nearly all of a small model before the search does, and recover from some faults. */
+export function withoutAudits() {
+  vi.spyOn(Auditor.prototype, 'sample').mockReturnValue();
+  vi.spyOn(LeafAudit.prototype, 'review').mockReturnValue();
+}
+
+/** The main thread would take all of a small level before a worker woke. Here it is offered none of a shared round. */
+export function leaveSharedRoundsToWorkers() {
+  const { work } = Hand.prototype;
+  vi.spyOn(Hand.prototype, 'work').mockImplementation(function (job) {
+    return work.call(this, this.expander.tutor ? job : { ...job, blocks: [], control: new Int32Array(2) });
+  });
+}
+
+/** A property: on a random spec, the engine with these options gives exactly the oracle's result. */
+export function agreesWithOracle(options, onCase = () => {}) {
+  return fc.asyncProperty(specSources, async (source) => {
+    const spec = compile(source);
+    const expected = naiveCheck(spec, { symmetry: options.symmetry, maxStates: MAX_STATES });
+    fc.pre(expected !== undefined);
+    const result = await checkWith(spec, { ...options, maxStates: 10 * MAX_STATES ** 2, maxTime: 20 }, AT_ONCE);
+    expect(essentials(result)).toEqual(expected);
+    onCase(result);
+  });
+}
