@@ -7,7 +7,8 @@ const runs = Number(process.env.RUNS ?? 40);
 const seed = Number(process.env.SEED ?? 2027);
 
 describe.each([true, false])('on random specs, with symmetry %s, the oracle agrees with', (symmetry) => {
-  const run = (property, numRuns, offset) => fc.assert(property, { numRuns, seed: seed + 2 * offset + symmetry, endOnFailure: true });
+  const run = (property, numRuns, offset) =>
+    fc.assert(property, { numRuns, seed: seed + 2 * offset + symmetry, endOnFailure: true });
   const timeout = runs * 5000;
 
   it('the engine as users run it', { timeout }, async () => {
@@ -17,7 +18,11 @@ describe.each([true, false])('on random specs, with symmetry %s, the oracle agre
   it('the engine with no audit to help it', { timeout }, async () => {
     withoutAudits();
     const results = [];
-    await run(agreesWithOracle({ symmetry, workers: 1 }, (result) => results.push(result)), 2 * runs, 1);
+    await run(
+      agreesWithOracle({ symmetry, workers: 1 }, (result) => results.push(result)),
+      2 * runs,
+      1,
+    );
     // The specs are worth checking: they differ in verdict, and some are not tiny.
     expect(new Set(results.map((result) => result.verdict))).toEqual(new Set(['holds', 'violated']));
     expect(results.filter((result) => result.states > 32).length).toBeGreaterThan(runs / 5);
@@ -27,7 +32,11 @@ describe.each([true, false])('on random specs, with symmetry %s, the oracle agre
   it('the engine on two threads', { timeout }, async () => {
     withoutAudits();
     leaveSharedRoundsToWorkers();
-    await run(agreesWithOracle({ symmetry, workers: 2 }, (result) => expect(result.stats.threads).toBe(2)), Math.ceil(runs / 2), 2);
+    await run(
+      agreesWithOracle({ symmetry, workers: 2 }, (result) => expect(result.stats.threads).toBe(2)),
+      Math.ceil(runs / 2),
+      2,
+    );
   });
 
   it('the plain mode', { timeout }, async () => {

@@ -29,7 +29,14 @@ export function orbitKeyFor(groups) {
 
 /** The parts of a result that the oracle and the engine must agree on. */
 export function essentials({ verdict, states, depth, bounds, actions, properties }) {
-  return { verdict, states, depth, bounds, actions, properties: properties.map(({ name, verdict, trace }) => ({ name, verdict, trace })) };
+  return {
+    verdict,
+    states,
+    depth,
+    bounds,
+    actions,
+    properties: properties.map(({ name, verdict, trace }) => ({ name, verdict, trace })),
+  };
 }
 
 /** Returns `undefined` if there are more than `maxStates`. */
@@ -59,7 +66,8 @@ export function naiveCheck(spec, { params, symmetry = true, maxStates = Infinity
       const broken = bounds.filter(({ test }) => !test(arrival.state));
       for (const { name } of broken) cut.set(name, cut.get(name) + 1);
       arrival.inside = broken.length === 0;
-      for (const property of properties) if (!traces.has(property) && shows(property, arrival)) traces.set(property, arrival.trace);
+      for (const property of properties)
+        if (!traces.has(property) && shows(property, arrival)) traces.set(property, arrival.trace);
       if (!arrival.inside || seen.has(orbitKey(arrival.state))) continue;
       if (seen.add(orbitKey(arrival.state)).size > maxStates) return undefined;
       level.push(arrival);
@@ -70,7 +78,13 @@ export function naiveCheck(spec, { params, symmetry = true, maxStates = Infinity
       [...stepsFrom(actions, state)].flatMap((step) => {
         fired.set(step.action, fired.get(step.action) + 1);
         if (keyOf(step.state) === keyOf(state)) return [];
-        return [{ before: normalize(state), state: step.state, trace: { initial: trace.initial, steps: [...trace.steps, step] } }];
+        return [
+          {
+            before: normalize(state),
+            state: step.state,
+            trace: { initial: trace.initial, steps: [...trace.steps, step] },
+          },
+        ];
       }),
     );
   }
@@ -86,6 +100,10 @@ export function naiveCheck(spec, { params, symmetry = true, maxStates = Infinity
     depth,
     bounds: [...cut].map(([name, count]) => ({ name, cut: count })),
     actions: [...fired].map(([name, count]) => ({ name, fired: count })),
-    properties: properties.map((property) => ({ name: property.name, verdict: verdictOf(property), trace: traces.get(property) })),
+    properties: properties.map((property) => ({
+      name: property.name,
+      verdict: verdictOf(property),
+      trace: traces.get(property),
+    })),
   };
 }

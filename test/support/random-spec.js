@@ -13,37 +13,111 @@ const INITIAL = `({
 
 // In these, I and J stand for ids, and N and M for numbers from 0 to 2.
 const NUMBERS = [
-  's.n', 's.node[I].v', 's.pair[N % 2]', 's.left.v', 's.right.v', "s.table.get('a').v", '(s.map.get(I) ?? 2)',
-  '(s.opt.x ?? 1)', 's.queue.length', 's.net.size % 3', 's.node[I].seen.size % 3', 's.nums.size % 3',
-  '([...s.nums][0] ?? 2)', 's.net.filter((e) => e.to === I).length % 3', 's.net.filter((e) => e.v === s.n).length % 3',
-  '(s.net.find((e) => e.from === I && e.to === J)?.v ?? 2)', 's.net.map((e) => e.v).reduce((a, b) => a + b, 0) % 3',
-  'Object.values(s.node).filter((x) => x.v > 0).length % 3', 'Object.keys(s.left).length', '(s.queue[0]?.v ?? 0)',
-  '[...s.table.values()].reduce((a, b) => a + b.v, 0) % 3', 's.pair.length % 3',
+  's.n',
+  's.node[I].v',
+  's.pair[N % 2]',
+  's.left.v',
+  's.right.v',
+  "s.table.get('a').v",
+  '(s.map.get(I) ?? 2)',
+  '(s.opt.x ?? 1)',
+  's.queue.length',
+  's.net.size % 3',
+  's.node[I].seen.size % 3',
+  's.nums.size % 3',
+  '([...s.nums][0] ?? 2)',
+  's.net.filter((e) => e.to === I).length % 3',
+  's.net.filter((e) => e.v === s.n).length % 3',
+  '(s.net.find((e) => e.from === I && e.to === J)?.v ?? 2)',
+  's.net.map((e) => e.v).reduce((a, b) => a + b, 0) % 3',
+  'Object.values(s.node).filter((x) => x.v > 0).length % 3',
+  'Object.keys(s.left).length',
+  '(s.queue[0]?.v ?? 0)',
+  '[...s.table.values()].reduce((a, b) => a + b.v, 0) % 3',
+  's.pair.length % 3',
 ];
 const TESTS = [
-  'N === M', 'N < M', 'N !== M', 'I !== J', 's.owner === I', 's.owner !== null', 's.node[I].peer === J', 's.node[I].seen.has(J)',
-  '!s.node[I].seen.has(J)', 's.nums.has(N)', 's.map.has(I)', "'x' in s.opt", 's.link[I][J] === true',
-  's.net.has({ from: I, to: J, v: N % 2 })', 's.net.some((e) => e.to === I)', 's.net.every((e) => e.v <= s.node[e.to].v)',
-  's.net.some((e) => s.net.some((f) => f.from === e.to && f !== e))', 's.net.some((e) => s.node[e.to].seen.has(e.from))',
-  's.net.filter((e) => e.v === 0).some((e) => e.from === s.owner)', 's.net.filter((e) => e.to !== I).every((e) => s.spare.has(e))',
-  '(() => { let k = 0; return s.net.some(() => ++k >= 2); })()', '(() => { let k = 0; const up = () => ++k; return s.net.some(() => up() >= 2); })()',
+  'N === M',
+  'N < M',
+  'N !== M',
+  'I !== J',
+  's.owner === I',
+  's.owner !== null',
+  's.node[I].peer === J',
+  's.node[I].seen.has(J)',
+  '!s.node[I].seen.has(J)',
+  's.nums.has(N)',
+  's.map.has(I)',
+  "'x' in s.opt",
+  's.link[I][J] === true',
+  's.net.has({ from: I, to: J, v: N % 2 })',
+  's.net.some((e) => e.to === I)',
+  's.net.every((e) => e.v <= s.node[e.to].v)',
+  's.net.some((e) => s.net.some((f) => f.from === e.to && f !== e))',
+  's.net.some((e) => s.node[e.to].seen.has(e.from))',
+  's.net.filter((e) => e.v === 0).some((e) => e.from === s.owner)',
+  's.net.filter((e) => e.to !== I).every((e) => s.spare.has(e))',
+  '(() => { let k = 0; return s.net.some(() => ++k >= 2); })()',
+  's.net.some((e) => isHigh(s, e.to))',
+  '(() => { let k = 0; const up = () => ++k; return s.net.some(() => up() >= 2); })()',
   '(() => { const xs = s.net.filter((e) => e.v === 0); return s.n > 0 && xs.length > 1; })()',
-  's.net.some((e) => s.queue.some((q) => q.id === e.to))', 'equal(s.net, s.spare)', 'equal(s.node[I].seen, s.node[J].seen)',
-  'equal(s.left, s.right)', 's.left === s.right', 's.queue.some((q) => q.id === I)', '[...s.node[I].seen].every((k) => s.node[k].v === 0)',
+  's.net.some((e) => s.queue.some((q) => q.id === e.to))',
+  'equal(s.net, s.spare)',
+  'equal(s.node[I].seen, s.node[J].seen)',
+  'equal(s.left, s.right)',
+  's.left === s.right',
+  's.queue.some((q) => q.id === I)',
+  '[...s.node[I].seen].every((k) => s.node[k].v === 0)',
 ];
 const STATEMENTS = [
-  's.n = N', 's.n = (s.n + 1) % 3', 's.owner = I', 's.owner = null', 's.node[I].v = N', 's.node[I].v = (s.node[I].v + 1) % 3',
-  's.node[I].peer = J', 's.node[I].seen.add(J)', 's.node[I].seen.delete(J)', 's.node[I].seen.clear()', 's.node[I].seen = s.node[J].seen',
-  's.node[I] = { v: N, peer: J, seen: new Set([I]) }', 's.node[I] = { ...s.node[J], v: 0 }', 's.node[I].extra = N', 'delete s.node[I].extra',
-  '{ const a = I, b = J; if (a !== b) s.link[a][b] = !s.link[a][b]; }', 's.opt.x = N', 'delete s.opt.x', 's.opt.x = undefined',
-  's.pair[N % 2] = M', 's.pair.reverse()', 's.pair = [N, M]', 'if (s.pair.length < 3) s.pair.push(N)',
-  'if (s.queue.length < 2) s.queue.push({ id: I, v: N })', 's.queue.shift()', 'if (s.queue[0]) s.queue[0].v = N',
-  's.nums.add(N)', 's.nums.delete(N)', 's.nums = new Set([N])', 'for (const k of s.nums) if (k < 2) { s.nums.delete(k); s.nums.add(k + 1); }',
-  's.map.set(I, N)', 's.map.delete(I)', "s.table.get('a').v = N", "s.table.set('b', s.table.get('a'))", "s.table.set('c', { v: N })",
-  '[s.left, s.right] = [s.right, s.left]', 's.left = s.right; s.right.v = N', '{ const old = s.left; s.left = { v: N }; old.v = 2; }', 's.left = { v: N, w: 1 }',
-  's.net.add({ from: I, to: J, v: N % 2 })', 's.net.add({ from: I, to: J, v: 0 })', 's.net.add({ from: I, to: I, v: 1 })',
-  'if (s.net.delete({ from: I, to: J, v: 0 })) s.n = 1', 's.net.clear()', 's.spare = s.net', 's.spare = clone(s.net)',
-  's.net = new ValueSet(s.net.filter((e) => e.to !== I))', 'for (const e of s.net.filter((e) => e.from === I)) s.net.delete(e)',
+  's.n = N',
+  's.n = (s.n + 1) % 3',
+  's.owner = I',
+  's.owner = null',
+  's.node[I].v = N',
+  's.node[I].v = (s.node[I].v + 1) % 3',
+  's.node[I].peer = J',
+  's.node[I].seen.add(J)',
+  's.node[I].seen.delete(J)',
+  's.node[I].seen.clear()',
+  's.node[I].seen = s.node[J].seen',
+  's.node[I] = { v: N, peer: J, seen: new Set([I]) }',
+  's.node[I] = { ...s.node[J], v: 0 }',
+  's.node[I].extra = N',
+  'delete s.node[I].extra',
+  '{ const a = I, b = J; if (a !== b) s.link[a][b] = !s.link[a][b]; }',
+  's.opt.x = N',
+  'delete s.opt.x',
+  's.opt.x = undefined',
+  's.pair[N % 2] = M',
+  's.pair.reverse()',
+  's.pair = [N, M]',
+  'if (s.pair.length < 3) s.pair.push(N)',
+  'if (s.queue.length < 2) s.queue.push({ id: I, v: N })',
+  's.queue.shift()',
+  'if (s.queue[0]) s.queue[0].v = N',
+  's.nums.add(N)',
+  's.nums.delete(N)',
+  's.nums = new Set([N])',
+  'for (const k of s.nums) if (k < 2) { s.nums.delete(k); s.nums.add(k + 1); }',
+  's.map.set(I, N)',
+  's.map.delete(I)',
+  "s.table.get('a').v = N",
+  "s.table.set('b', s.table.get('a'))",
+  "s.table.set('c', { v: N })",
+  '[s.left, s.right] = [s.right, s.left]',
+  's.left = s.right; s.right.v = N',
+  '{ const old = s.left; s.left = { v: N }; old.v = 2; }',
+  's.left = { v: N, w: 1 }',
+  's.net.add({ from: I, to: J, v: N % 2 })',
+  's.net.add({ from: I, to: J, v: 0 })',
+  's.net.add({ from: I, to: I, v: 1 })',
+  'if (s.net.delete({ from: I, to: J, v: 0 })) s.n = 1',
+  's.net.clear()',
+  's.spare = s.net',
+  's.spare = clone(s.net)',
+  's.net = new ValueSet(s.net.filter((e) => e.to !== I))',
+  'for (const e of s.net.filter((e) => e.from === I)) s.net.delete(e)',
 ];
 // A clause, the ids and numbers that it brings into scope, and statements that use its binding.
 const BINDERS = [
@@ -54,9 +128,18 @@ const BINDERS = [
   [".for('k2', (s) => range(0, s.n))", { numbers: ['k2'] }],
   [".for('who', (s, B) => s.node[I].seen)", { ids: ['who'] }],
   [".for('key', (s) => s.map.keys())", { ids: ['key'] }],
-  [".for('msg', (s) => s.net)", { ids: ['msg.from', 'msg.to'], numbers: ['msg.v'], statements: ['s.net.delete(msg)', 's.spare.add(msg)'] }],
-  [".for('got', (s, B) => s.net.filter((e) => e.v <= N))", { ids: ['got.to'], statements: ['s.net = new ValueSet(s.net.filter((e) => e !== got))'] }],
-  [".for('item', (s) => s.queue)", { ids: ['item.id'], statements: ['s.queue = s.queue.filter((q) => q !== item)', 'item.v = N'] }],
+  [
+    ".for('msg', (s) => s.net)",
+    { ids: ['msg.from', 'msg.to'], numbers: ['msg.v'], statements: ['s.net.delete(msg)', 's.spare.add(msg)'] },
+  ],
+  [
+    ".for('got', (s, B) => s.net.filter((e) => e.v <= N))",
+    { ids: ['got.to'], statements: ['s.net = new ValueSet(s.net.filter((e) => e !== got))'] },
+  ],
+  [
+    ".for('item', (s) => s.queue)",
+    { ids: ['item.id'], statements: ['s.queue = s.queue.filter((q) => q !== item)', 'item.v = N'] },
+  ],
   [".for('some', (s) => subsets(s.nums))", { numbers: ['some.size % 3'], statements: ['s.nums = some'] }],
   [".let('me', (s, B) => s.node[I])", { numbers: ['me.v'], statements: ['me.v = N', 'me.seen.add(J)'] }],
   [".let('sum', (s, B) => (N + M) % 3)", { numbers: ['sum'] }],
@@ -71,7 +154,8 @@ function writeSpec(dice) {
   const times = (least, most, make) => Array.from({ length: least + roll(most - least + 1) }, (_, at) => make(at));
 
   function fill(template, scope, nested = false) {
-    const number = () => (nested || roll(2) ? pick(['0', '1', '2', ...scope.numbers]) : `(${fill(pick(NUMBERS), scope, true)})`);
+    const number = () =>
+      nested || roll(2) ? pick(['0', '1', '2', ...scope.numbers]) : `(${fill(pick(NUMBERS), scope, true)})`;
     return template.replace(/\b[IJNMB]\b/g, (hole) => {
       if (hole === 'B') return `{ ${scope.names.join(', ')} }`;
       return 'IJ'.includes(hole) ? pick(scope.ids) : number();
@@ -92,8 +176,11 @@ function writeSpec(dice) {
       scope.statements.push(...statements);
       return text;
     });
-    const statement = () => pick(scope.statements.length > 0 && roll(2) ? scope.statements : roll(4) ? STATEMENTS : STATEMENTS.slice(-8));
-    const body = times(1, 3, () => (roll(4) ? statement() : `if (${pick(TESTS)}) { ${statement()}; } else { ${statement()}; }`));
+    const statement = () =>
+      pick(scope.statements.length > 0 && roll(2) ? scope.statements : roll(4) ? STATEMENTS : STATEMENTS.slice(-8));
+    const body = times(1, 3, () =>
+      roll(4) ? statement() : `if (${pick(TESTS)}) { ${statement()}; } else { ${statement()}; }`,
+    );
     const [guard, burn] = fuel ? [`.when((s) => s.fuel < ${fuel})`, 's.fuel++;'] : ['', ''];
     return `m.action('a${at}')${guard}${BINDERS[0][0]}${clauses.join('')}\n  .do(${fill(`(s, B) => { ${body.join('; ')}; ${burn} }`, scope)});`;
   }
@@ -115,6 +202,7 @@ function writeSpec(dice) {
   const fuel = pick([0, 0, 3, 4]);
   return [
     `const nodes = ids('n', ${2 + roll(2)});`,
+    'const isHigh = (s, i) => s.node[i].v > 0;',
     `const start = ${INITIAL};`,
     `const m = model.from([start${pick(['', '', ', { ...start, n: 1 }', ", { ...start, owner: 'n2' }"])}]);`,
     'm.symmetric(nodes);',

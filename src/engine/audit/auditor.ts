@@ -4,16 +4,16 @@ import type { Packed } from '../packing/packed.js';
 import { Batch, type Plan } from '../stepping/batch.js';
 import type { Ranges, Visited } from '../store/visited.js';
 import { auditState } from './state-audit.js';
-import { PLAIN_STEP_COST, SymmetryAudit } from './symmetry-audit.js';
+import { LEARNING_COST, PLAIN_STEP_COST, SymmetryAudit } from './symmetry-audit.js';
 
 /** What each audit may spend at the start, and for each step that the search takes, in units of one learned step. */
 const STATE_BUDGET = { start: 150 * PLAIN_STEP_COST, perStep: 0.005 };
-const SYMMETRY_BUDGET = { start: 200_000, perStep: 0.01 };
+const SYMMETRY_BUDGET = { start: 200_000, perStep: 0.01, perLesson: LEARNING_COST / 4 };
 /** The plain semantics has no audit of leaves, and is so slow that more of these hardly shows. */
 const PLAIN_FACTOR = 10;
-/** Renamings tried of a state: of the first few, where that may be the whole group, and of the others. */
+/** Renamings tried of a state: of the first few if that is the whole group, and of the others. */
 const FIRST_STATES = 8;
-const RENAMINGS = { first: 719, later: 31 };
+const RENAMINGS = { first: 720, later: 31 };
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
 /** Chooses the states to audit. The choice depends on counts, never on the clock. */
@@ -35,10 +35,11 @@ export class Auditor {
     this.#symmetryCredit = this.symmetry ? SYMMETRY_BUDGET.start * factor : -Infinity;
   }
 
-  earn(steps: number): void {
+  /** `lessons` counts the runs of user code that those steps needed. */
+  earn(steps: number, lessons: number): void {
     const units = steps * (this.machine.plain ? PLAIN_STEP_COST * PLAIN_FACTOR : 1);
     this.#stateCredit += units * STATE_BUDGET.perStep;
-    this.#symmetryCredit += units * SYMMETRY_BUDGET.perStep;
+    this.#symmetryCredit += units * SYMMETRY_BUDGET.perStep + lessons * SYMMETRY_BUDGET.perLesson;
   }
 
   /** Audits as much of a level as there is credit for, spread evenly over it. */
@@ -67,7 +68,10 @@ export class Auditor {
     if (!this.symmetry) return;
     const { novelties } = this.machine.leafAudit;
     const earlier = novelties.length;
-    const most = this.#symmetryStates++ < FIRST_STATES && !this.machine.plain ? RENAMINGS.first : RENAMINGS.later;
+    const most =
+      this.#symmetryStates++ < FIRST_STATES && this.machine.layout.group.order <= RENAMINGS.first && !this.machine.plain
+        ? RENAMINGS.first
+        : RENAMINGS.later;
     this.#symmetryCredit -= this.symmetry.audit(this.#batchFor(plan), state, most);
     // Those are copies of the state just audited.
     novelties.length = earlier;

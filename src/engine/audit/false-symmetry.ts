@@ -22,7 +22,10 @@ function falseSymmetry(
   renaming: Renaming,
   sides: [state: string, result: string][],
 ): SpecError {
-  const swaps = [...renaming].map(([from, to]) => printable(`${from} → ${to}`)).join(', ');
+  const swaps = [...renaming]
+    .sort()
+    .map(([from, to]) => printable(`${from} → ${to}`))
+    .join(', ');
   const [one, other] = sides.map(([state, result]) => `    ${state}\n${result}`);
   const message = `${label} does not treat the symmetric ids alike.\n\nIn the state\n${one}\n\nWith ${swaps}, in the state\n${other}\n\n${ADVICE}`;
   return new SpecError(message, { site });

@@ -1,6 +1,6 @@
 import { combine } from '../ints.js';
 import type { Batch } from '../stepping/batch.js';
-import { hashOf } from '../store/visited.js';
+import { hashOf } from '../store/hash.js';
 
 /**
  * Sums up what a batch found for each lane: a number for each check, one for the actions' errors, and one for each

@@ -7,7 +7,6 @@ import { clone } from '../../values/copy.js';
 import { ReadOnlyError } from '../../values/freeze.js';
 import { keyOf } from '../../values/key.js';
 import { isObject } from '../../values/kinds.js';
-import { combine } from '../ints.js';
 import type { Supervisor } from '../learning/learner.js';
 import {
   functionOf,
@@ -22,13 +21,11 @@ import type { Layout } from '../packing/layout.js';
 import type { Packed } from '../packing/packed.js';
 import { type Cautions, Restart } from '../restart.js';
 import type { Lesson } from '../stepping/tree-stepper.js';
-import { BIT } from '../trees/nodes.js';
+import { Coverage } from './coverage.js';
 
-/** A plain run costs ten times a learning one. So for each function, its first leaves are audited, then a sample. */
+/** A plain run costs ten times a learning one. So for each function, its first leaves are audited, the novel ones, and a sample. */
 const FIRST_LEAVES = 24;
 const SAMPLE_EVERY = 256;
-/** And the first leaf of each new form, up to this many: a form is the fields read and the kind of outcome. */
-const MAX_FORMS = 48;
 /** A coin toss agrees with itself half the time, so a function's first leaf is run again this often. */
 const FIRST_REPEATS = 12;
 
@@ -36,7 +33,7 @@ export class EngineFault extends Error {}
 
 interface History {
   leaves: number;
-  forms: Set<number>;
+  coverage: Coverage;
   scanned: boolean;
 }
 
@@ -46,29 +43,26 @@ export function culpritOf(subject: Subject): Culprit {
 
 /** Compares what is about to be learned with the plain semantics. */
 export class LeafAudit implements Supervisor {
-  /** States in which some function did something new. The other audits take them from here. */
+  /** States in which some function did something new. The symmetry audit takes them from here. */
   readonly novelties: Packed[] = [];
   readonly #histories = new Map<Check | Clause, History>();
-  readonly #familyNumbers: number[];
 
   constructor(
     private readonly layout: Layout,
     private readonly cautions: Cautions,
     private readonly pulse: () => void,
-  ) {
-    this.#familyNumbers = layout.cells.map((cell) => layout.families.get(cell.family)![0]!.id);
-  }
+  ) {}
 
   review(subject: Subject, lesson: Lesson, trial: Trial): void {
     const run = functionOf(subject);
     if (run.kind === 'constants') return;
     let history = this.#histories.get(run);
-    if (!history) this.#histories.set(run, (history = { leaves: 0, forms: new Set(), scanned: false }));
+    if (!history)
+      this.#histories.set(run, (history = { leaves: 0, coverage: new Coverage(this.layout), scanned: false }));
     history.scanned ||= trial.log.scanned;
-    const { forms } = history;
-    const known = forms.size;
-    const novel = known < MAX_FORMS && forms.add(this.#formOf(trial)).size > known;
-    if (novel) this.novelties.push(lesson.before);
+    const novel = history.coverage.isNewForm(trial);
+    if (this.layout.group.ids.length > 0 && (history.coverage.hasNewValue(trial) || novel))
+      this.novelties.push(lesson.before);
     if (novel || history.leaves < FIRST_LEAVES || history.leaves % SAMPLE_EVERY === 0) {
       const inputs = inputsOf(subject, lesson, this.layout);
       for (let runs = history.leaves === 0 ? FIRST_REPEATS : 1; runs > 0; runs--)
@@ -90,34 +84,13 @@ export class LeafAudit implements Supervisor {
     if (scanned.length > 0) throw new Restart();
   }
 
-  #formOf({ log, outcome }: Trial): number {
-    const families = new Set<number>();
-    for (const read of log.reads) {
-      const cell = read.op === BIT ? this.layout.cellAt[read.source >> 1]!.id : read.source >> 1;
-      // A scan's callback is also compared at each new size of its set.
-      families.add(combine(this.#familyNumbers[cell]!, 'members' in read && !read.all ? read.members.length + 1 : 0));
-    }
-    if (outcome.kind === 'writes')
-      for (const [cell] of outcome.writes.cells) families.add(~this.#familyNumbers[cell.id]!);
-    let form =
-      outcome.kind === 'answer'
-        ? Number(outcome.yes)
-        : outcome.kind === 'choices'
-          ? Math.min(outcome.values.length, 2)
-          : outcome.kind.length;
-    for (const family of families) form = (form + combine(family, 0)) | 0;
-    return form;
-  }
-
   #compare(subject: Subject, lesson: Lesson, inputs: readonly unknown[], trial: Trial): void {
     const plainly = (): string => digest(runPlainly(subject, inputs, this.layout), lesson.now);
     const plain = plainly();
     const learned = digest(trial.outcome, lesson.now);
     if (plain === learned) return;
-    for (let runs = 0; runs < FIRST_REPEATS; runs++) {
-      const again = digest(runTrial(subject, lesson, this.layout, this.cautions).outcome, lesson.now);
-      if (plainly() !== plain || again !== learned) throw impure(culpritOf(subject));
-    }
+    const onViews = (): string => digest(runTrial(subject, lesson, this.layout, this.cautions).outcome, lesson.now);
+    if (!staysAt(plain, plainly) || !staysAt(learned, onViews)) throw impure(culpritOf(subject));
     // immer refuses a few things that the views allow.
     if (plain === 'throws') rerun(subject, inputs);
     this.distrustScans([functionOf(subject)]);
@@ -133,6 +106,10 @@ export class LeafAudit implements Supervisor {
     runPlainly(subject, copies, this.layout);
     if (!equal(copies, inputs)) throw blame(culpritOf(subject), new ReadOnlyError());
   }
+}
+
+function staysAt(expected: string, run: () => string): boolean {
+  return Array.from({ length: FIRST_REPEATS }).every(() => run() === expected);
 }
 
 function rerun(subject: Subject, [state, after]: readonly unknown[]): void {

@@ -3,22 +3,18 @@ import type { Group } from '../packing/group.js';
 
 /** Picks members of the symmetry group, each as a list of swaps of neighbouring ids. */
 export class Renamings {
-  /** How many there are, the identity included. */
-  readonly order: number;
   #seed = 0;
 
-  constructor(private readonly group: Group) {
-    this.order = group.firsts.reduce((order, first, id) => order * (id - first + 1), 1);
-  }
+  constructor(private readonly group: Group) {}
 
   /** All but the identity if there are at most `most`, and otherwise that many, from a seeded sequence. */
   pick(most: number): number[][] {
-    if (this.order - 1 > most) {
+    if (this.group.order - 1 > most) {
       return Array.from({ length: most }, () =>
         this.#build((choices) => ((this.#seed = combine(this.#seed, 0)) >>> 0) % choices),
       );
     }
-    return Array.from({ length: this.order - 1 }, (_, number) => {
+    return Array.from({ length: this.group.order - 1 }, (_, number) => {
       let rest = number + 1;
       return this.#build((choices) => {
         const choice = rest % choices;

@@ -9,7 +9,7 @@ import { Renamings } from './renamings.js';
 
 /** In units of one learned step. */
 export const PLAIN_STEP_COST = 400;
-const LEARNING_COST = 100;
+export const LEARNING_COST = 100;
 
 /**
  * Tests that renaming a state renames its successors and keeps its verdicts. The engine does the comparing, which is
@@ -30,9 +30,10 @@ export class SymmetryAudit {
   /** Tries up to `most` renamings of a state, and returns what that cost. */
   audit(batch: Batch, state: Packed, most: number): number {
     const { machine } = this;
-    const { runs } = machine.learner;
+    const lessons = (): number => machine.learner.runs + machine.layout.revision;
+    const earlier = lessons();
     const all = this.#renamings.pick(most);
-    let cost = 0;
+    let cost = LEARNING_COST;
     for (let first = 0; first < all.length; first += LANES - 1) {
       const renamings = [[], ...all.slice(first, first + LANES - 1)];
       while (!this.#stepRenamed(batch, state, renamings));
@@ -53,7 +54,7 @@ export class SymmetryAudit {
         cost += (2 * steps * PLAIN_STEP_COST) / batch.size;
       }
     }
-    return cost + (machine.learner.runs - runs) * LEARNING_COST;
+    return cost + (lessons() - earlier) * LEARNING_COST;
   }
 
   /** Steps a renamed copy in each lane, and renames the successors back. Returns false if it had to learn first. */

@@ -1,7 +1,9 @@
 import { compare } from '../../values/compare.js';
+import type { Layout } from '../packing/layout.js';
+import type { Cell } from '../packing/shape.js';
 import { ANY, COUNT, FORK, WHICH } from '../trees/nodes.js';
 import type { Scan, Scanned } from '../trees/reads.js';
-import { isPerMember } from './callbacks.js';
+import { isPerMember } from './purity/callbacks.js';
 import type { ReadLog, Unsettled } from './read-log.js';
 import { BEHIND } from './stand-in.js';
 
@@ -11,8 +13,8 @@ export type MemberTest = (member: unknown) => unknown;
 export interface Origin {
   log: ReadLog;
   source: number;
-  /** By bit. */
-  memberAt: readonly unknown[];
+  layout: Layout;
+  cell: Cell;
 }
 
 /**
@@ -43,12 +45,12 @@ export class Selection implements Unsettled {
   }
 
   narrow(test: MemberTest): Selection {
-    const { log, memberAt } = this.origin;
+    const { log, layout } = this.origin;
     log.scanned = true;
     log.note(this.#covered);
     const stored = this.stored.map((member): Scanned => {
       if (!member.selected) return member;
-      const { reads, selected } = log.apart(test, memberAt[member.bit]);
+      const { reads, selected } = log.apart(test, layout.memberAt[member.bit]);
       return { bit: member.bit, reads: member.reads.length > 0 ? [...member.reads, ...reads] : reads, selected };
     });
     const added = this.added.filter((member) => {
@@ -81,8 +83,9 @@ export class Selection implements Unsettled {
 
   /** The members in order, without logging anything. */
   peek(): unknown[] {
-    const stored = this.stored.filter((member) => member.selected).map(({ bit }) => this.origin.memberAt[bit]);
-    return [...stored, ...this.added].sort(compare);
+    const bits = this.stored.filter((member) => member.selected).map((member) => member.bit);
+    const members = this.origin.layout.membersOf(this.origin.cell, bits);
+    return this.added.length > 0 ? [...members, ...this.added].sort(compare) : members;
   }
 
   /** Ends the run with a branch for each member. */

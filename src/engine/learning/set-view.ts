@@ -86,7 +86,7 @@ export class SetView {
     const { layout, state, side, log } = this.scope;
     const { memberAt } = layout;
     const stored = layout.present(this.cell, state).map((bit) => ({ bit, reads: [], selected: keeps(memberAt[bit]) }));
-    return new Selection({ log, source: this.cell.id * 2 + side, memberAt }, stored, added, all);
+    return new Selection({ log, source: this.cell.id * 2 + side, layout, cell: this.cell }, stored, added, all);
   }
 
   #change(member: unknown, present: boolean): void {

@@ -22,7 +22,11 @@ export function standInTraps<T extends { log: ReadLog }>(
   Object.setPrototypeOf(methods, prototype);
   const giveUp = (view: T): never => view.log.giveUp();
   return {
-    get: (view, key, receiver) => (key === BEHIND ? view : Reflect.get(methods, key, receiver)),
+    get(view, key, receiver) {
+      // Libraries that compare or copy ask for the tag before they look inside.
+      if (key === Symbol.toStringTag) giveUp(view);
+      return key === BEHIND ? view : Reflect.get(methods, key, receiver);
+    },
     has: (_, key) => key in methods,
     getPrototypeOf: () => prototype,
     ownKeys: giveUp,

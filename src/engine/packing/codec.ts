@@ -26,7 +26,7 @@ export function unpack(layout: Layout, state: Packed): unknown {
       );
     }
     if (place.kind === 'whole') return layout.valuesOf(place)[layout.read(place, state)];
-    const members = layout.present(place, state).map((bit) => layout.memberAt[bit]);
+    const members = layout.membersOf(place, layout.present(place, state));
     return place.kind === 'set' ? new Set(members) : new ValueSet(members);
   }
   return normalize(valueAt(layout.root));

@@ -10,6 +10,8 @@ export class Group {
   readonly firsts: readonly number[];
   /** The swaps that stay within one declared group. */
   readonly swaps: readonly number[];
+  /** How many renamings there are, the identity included. */
+  readonly order: number;
   readonly #numbers: Map<unknown, number>;
 
   constructor(groups: readonly (readonly string[])[]) {
@@ -17,6 +19,7 @@ export class Group {
     this.#numbers = new Map(this.ids.map((id, number) => [id, number]));
     this.firsts = groups.flatMap((group) => group.map(() => this.numberOf(group[0])));
     this.swaps = this.firsts.flatMap((first, number) => (number > first ? [number - 1] : []));
+    this.order = this.firsts.reduce((order, first, id) => order * (id - first + 1), 1);
   }
 
   /** -1 for anything but a symmetric id. */

@@ -1,3 +1,4 @@
+import { compare } from '../../values/compare.js';
 import { keyOf } from '../../values/key.js';
 import { toMember } from '../../values/member.js';
 import { rename } from '../../values/rename.js';
@@ -30,6 +31,9 @@ export class Layout {
   readonly #dictionaries: Dictionary[] = [];
   readonly #memberBits: Map<unknown, number>[];
   readonly #cellsByPath: Map<string, Cell>;
+  /** Comparing members is slow, so their order is kept: by cell, and as a rank by bit. */
+  readonly #sortedBits: number[][] = [];
+  readonly #ranks: number[] = [];
   #tables: CellTables | undefined;
 
   constructor(
@@ -109,6 +113,17 @@ export class Layout {
     return cell.bits.filter((bit) => bitOf(state, bit));
   }
 
+  /** The members that these bits of a set stand for, in sorted order. */
+  membersOf(cell: Cell, bits: readonly number[]): unknown[] {
+    const sorted = (this.#sortedBits[cell.id] ??= []);
+    if (sorted.length < cell.bits.length) {
+      sorted.push(...cell.bits.slice(sorted.length));
+      sorted.sort((a, b) => compare(this.memberAt[a], this.memberAt[b]));
+      for (const [rank, bit] of sorted.entries()) this.#ranks[bit] = rank;
+    }
+    return bits.toSorted((a, b) => this.#ranks[a]! - this.#ranks[b]!).map((bit) => this.memberAt[bit]);
+  }
+
   /** The same object until a bit is added. */
   tables(): CellTables {
     if (!this.#tables) {
@@ -126,6 +141,7 @@ export class Layout {
   #addBit(cell: Cell, member: unknown): number {
     const bit = this.cellAt.push(cell) - 1;
     this.memberAt.push(member);
+    this.#ranks.push(0);
     cell.bits.push(bit);
     // Each change of width opens new storage, so wide states grow in larger steps.
     if (bit >= this.words * 32) this.words += 1 + (this.words >> 3);

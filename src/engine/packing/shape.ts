@@ -42,6 +42,8 @@ export class Cell extends Place {
     family: string,
     readonly kind: 'whole' | 'set' | 'valueSet',
     readonly id: number,
+    /** The id of the first cell of its family. */
+    readonly familyId: number,
     /** The symmetric ids in the path. */
     readonly owners: readonly number[],
   ) {
@@ -98,8 +100,9 @@ export function inferShape(
     const uniform = outlines.size === 1 && !outlines.has(undefined) && !merged.has(family);
     const kind = uniform ? kindOf(samples[0]!.values[0]) : 'primitive';
     if (kind === 'primitive' || kind === 'set' || kind === 'valueSet') {
+      const familyId = cells.length;
       return samples.map(({ path, owners }) => {
-        cells.push(new Cell(path, family, kind === 'primitive' ? 'whole' : kind, cells.length, owners));
+        cells.push(new Cell(path, family, kind === 'primitive' ? 'whole' : kind, cells.length, familyId, owners));
         return cells.at(-1)!;
       });
     }

@@ -68,7 +68,7 @@ export class BreadthFirst {
     const { machine, crew } = this;
     const batch = new Batch(this.plan);
     machine.expander.expand(batch, { step: () => machine.plainStepper.seed(batch, machine.definition.initials) });
-    while (crew.lead.visited.addAll(batch.successors, batch.count, batch.words) < 0) {
+    while (crew.lead.visited.addAll(batch.successors.slice(), batch.count, batch.words) < 0) {
       this.#addInitial();
       await crew.growStore();
     }
@@ -99,7 +99,7 @@ export class BreadthFirst {
     });
   }
 
-  #tally({ fired, cut, found, expanded }: Report): void {
+  #tally({ fired, cut, found, expanded, lessons }: Report): void {
     let steps = expanded;
     for (let action = 0; action < fired.length; action++) {
       this.fired[action]! += fired[action]!;
@@ -107,7 +107,7 @@ export class BreadthFirst {
     }
     for (let check = 0; check < cut.length; check++) this.cut[check]! += cut[check]!;
     for (let at = 0; at < found.length; at += 2) this.goals.add(found[at]!, found[at + 1]!, this.depth);
-    this.auditor.earn(steps);
+    this.auditor.earn(steps, lessons);
   }
 
   #switchOffWitnessed(): void {

@@ -1,7 +1,8 @@
 import { sharedInts } from '../ints.js';
 import type { Machine } from '../machine.js';
 import type { Plan } from '../stepping/batch.js';
-import { CHUNK_STATES, hashOf, type Ranges } from '../store/visited.js';
+import { hashOf } from '../store/hash.js';
+import { CHUNK_STATES, type Ranges } from '../store/visited.js';
 import type { Crew } from '../threads/crew.js';
 import { filterWord } from '../threads/job.js';
 import type { Goal } from './goals.js';

@@ -4,6 +4,7 @@ import { BEFORE, FIRST_ROOT, NOW, type TreeTables } from '../trees/nodes.js';
 import { allLanes, LANES, loadPlanes } from '../trees/planes.js';
 import { Walker } from '../trees/walker.js';
 import { AHEAD, type Batch, type Stepper, THROWN } from './batch.js';
+import { emitter } from './emit.js';
 
 /** The state in one of a walker's lanes, and the state being expanded: its parent, or itself. */
 export interface Lesson {
@@ -71,28 +72,17 @@ export class TreeStepper implements Stepper {
     const { firings, firingEnd } = this.walker;
     const { code, patches } = this.trees;
     const { states, words, fired } = batch;
+    const emit = emitter(words);
     const ready = ~batch.deferred;
     let count = 0;
     for (let at = 0; at < firingEnd; at += 2) {
       if (count + LANES > batch.origins.length || (count + LANES) * words > batch.successors.length)
         batch.makeRoom(count + LANES);
-      const { successors, origins } = batch;
       const action = code[firings[at]! + 1]!;
       const patch = code[firings[at]! + 2]! * words * 2;
-      let lanes = firings[at + 1]! & ready;
+      const lanes = firings[at + 1]! & ready;
       fired[action]! += bitCount(lanes);
-      for (; lanes !== 0; lanes &= lanes - 1) {
-        const lane = lowestBit(lanes);
-        let changed = 0;
-        for (let word = 0; word < words; word++) {
-          const old = states[lane * words + word]!;
-          const flips = (old & patches[patch + word * 2]!) ^ patches[patch + word * 2 + 1]!;
-          successors[count * words + word] = old ^ flips;
-          changed |= flips;
-        }
-        origins[count] = action * LANES + lane;
-        count += (changed | -changed) >>> 31;
-      }
+      count = emit(states, lanes, patches, patch, batch.successors, batch.origins, action * LANES, count);
     }
     batch.count = count;
   }

@@ -1,6 +1,8 @@
 // The visited set. It is exact: whole states are kept, in the order found, and a hash table holds their indexes.
 // Nothing in it is ever moved or freed, so all threads share it and growing it leaves no garbage.
 import type { Packed } from '../packing/packed.js';
+import { hasher, hashOf } from './hash.js';
+import { Recent } from './recent.js';
 
 const CHUNK_BITS = 14;
 const IN_CHUNK = (1 << CHUNK_BITS) - 1;
@@ -22,28 +24,19 @@ export interface StoreTables {
 /** Pairs of (first index, index after the last). */
 export type Ranges = number[];
 
-/** Zero words at the end make no difference, so a state keeps its hash as the layout grows. */
-export function hashOf(states: Int32Array, at: number, words: number): number {
-  let hash = 0;
-  for (let word = words - 1; word >= 0; word--) {
-    hash = Math.imul(hash ^ states[at + word]!, 0x9e3779b1);
-    hash ^= hash >>> 15;
-  }
-  hash = Math.imul(hash, 0x85ebca6b);
-  return hash ^ (hash >>> 16);
-}
-
 /** One thread's handle on the visited set. */
 export class Visited {
   /** Keeps the compiler from dropping the loads that warm the cache. */
   warmed = 0;
   private tables!: StoreTables;
   private hashes = new Int32Array(1024);
+  private entries = new Int32Array(1024);
   /** The chunk being filled: the first index not yet reported, the next free one, and the end. */
   private start = 0;
   private next = 0;
   private end = 0;
   private words = 0;
+  private recent: Recent | undefined;
   private added: Ranges = [];
 
   use(tables: StoreTables): void {
@@ -69,13 +62,22 @@ export class Visited {
     return this.probe(hashOf(states, at, words), states, at, words, false);
   }
 
-  /** Adds those that are new, and returns how many. It returns -1 if it runs out of room, and may then be repeated. */
-  addAll(states: Int32Array, count: number, words: number): number {
+  /**
+   * Adds those that are new, and returns how many. It overwrites `states`. If it runs out of room it returns -1, and
+   * the same states may be offered again.
+   */
+  addAll(states: Int32Array, offered: number, words: number): number {
     if (words !== this.words) this.closeChunk(words);
-    const hashes = this.hashAll(states, count, words);
+    const hashes = this.hashesFor(offered);
+    const count = this.recent!.sift(states, offered, hashes);
+    this.warmSlots(count);
+    this.warmStates(count);
     let added = 0;
     for (let each = 0; each < count; each++) {
-      if (this.next === this.end && !this.claimChunk()) return -1;
+      if (this.next === this.end && !this.claimChunk()) {
+        this.recent!.clear();
+        return -1;
+      }
       const free = this.next;
       if (this.probe(hashes[each]!, states, each * words, words, true) === free) added++;
     }
@@ -95,7 +97,10 @@ export class Visited {
     const { chunks, segments, slotBits } = this.tables;
     const chunk = chunks[start >> CHUNK_BITS]!;
     const words = chunk.length >> CHUNK_BITS;
-    const hashes = this.hashAll(chunk.subarray((start & IN_CHUNK) * words), end - start, words);
+    const hashes = this.hashesFor(end - start);
+    const hash = hasher(words);
+    for (let index = start; index < end; index++) hashes[index - start] = hash(chunk, (index & IN_CHUNK) * words);
+    this.warmSlots(end - start);
     for (let index = start; index < end; index++) {
       const hash = hashes[index - start]!;
       const segment = segments[(hash >>> (32 - slotBits)) >> SEGMENT_BITS]!;
@@ -106,19 +111,41 @@ export class Visited {
     }
   }
 
-  /** Also touches each state's slot, in a loop with no branches, so that the cache misses overlap. */
-  private hashAll(states: Int32Array, count: number, words: number): Int32Array {
-    if (count > this.hashes.length) this.hashes = new Int32Array(count * 2);
-    const { hashes } = this;
+  private hashesFor(count: number): Int32Array {
+    if (count > this.hashes.length) {
+      this.hashes = new Int32Array(count * 2);
+      this.entries = new Int32Array(count * 2);
+    }
+    return this.hashes;
+  }
+
+  // A probe waits for memory twice: for its slot, and for the state there. These two loops have no branches on the
+  // data, so the waits of a whole batch overlap, and the probes then find everything in the cache.
+
+  private warmSlots(count: number): void {
+    const { hashes, entries } = this;
     const { segments, slotBits } = this.tables;
-    for (let each = 0; each < count; each++) hashes[each] = hashOf(states, each * words, words);
-    let warmed = 0;
     for (let each = 0; each < count; each++) {
       const slot = hashes[each]! >>> (32 - slotBits);
-      warmed |= segments[slot >> SEGMENT_BITS]![slot & IN_SEGMENT]!;
+      entries[each] = segments[slot >> SEGMENT_BITS]![slot & IN_SEGMENT]!;
+    }
+  }
+
+  private warmStates(count: number): void {
+    const { hashes, entries } = this;
+    const { chunks, slotBits } = this.tables;
+    let matches = 0;
+    for (let each = 0; each < count; each++) {
+      const index = ((entries[each]! ^ (hashes[each]! << slotBits)) - 1) | 0;
+      entries[matches] = index;
+      matches += ((index >>> slotBits) - 1) >>> 31;
+    }
+    let warmed = 0;
+    for (let each = 0; each < matches; each++) {
+      const chunk = chunks[entries[each]! >> CHUNK_BITS];
+      if (chunk !== undefined) warmed |= chunk[Math.imul(entries[each]! & IN_CHUNK, chunk.length >> CHUNK_BITS)]!;
     }
     this.warmed = warmed;
-    return hashes;
   }
 
   private probe(hash: number, states: Int32Array, at: number, words: number, add: boolean): number {
@@ -160,6 +187,7 @@ export class Visited {
   private closeChunk(words: number): void {
     this.end = this.next;
     this.words = words;
+    this.recent = new Recent(words);
   }
 
   private claimChunk(): boolean {

@@ -43,15 +43,15 @@ export class Fact {
     for (const id of this.#ids) this.#roles.set(id, blurredHash(value, group, id));
   }
 
-  get holdsIds(): boolean {
-    return this.#ids.size > 0;
+  get idCount(): number {
+    return this.#ids.size;
   }
 
-  /** Pairs of (id, hash) for this value in `cell`. `family` is a number that the cell shares with its images. */
-  parts(cell: Cell, family: number): number[] {
+  /** Pairs of (id, hash) for this value in `cell`. */
+  parts(cell: Cell): number[] {
     return [...new Set([...cell.owners, ...this.#ids])].flatMap((id) => [
       id,
-      combine(combine(this.#roles.get(id) ?? this.#hash, family), cell.owners.indexOf(id)),
+      combine(combine(this.#roles.get(id) ?? this.#hash, cell.familyId), cell.owners.indexOf(id)),
     ]);
   }
 }

@@ -5,8 +5,8 @@ import type { Cell } from '../packing/shape.js';
 import { Fact } from './facts.js';
 import type { SymmetryTables } from './tables.js';
 
-/** How much of a value's orbit to work out on one miss. All of it could be as large as the group. */
-const IMAGES_PER_MISS = 32;
+/** A miss works out a value's whole orbit if it is no larger than this. It could be as large as the group. */
+const SMALL_ORBIT = 128;
 
 interface Family {
   cells: readonly Cell[];
@@ -75,8 +75,12 @@ export class SymmetryTableBuilder {
     const cell = layout.cells[cellId]!;
     const family = this.#familyOf[cellId]!;
     const stride = layout.group.ids.length;
+    if (layout.group.swaps.every((swap) => family.images[number * stride + swap])) return;
     const queue = [number];
-    for (let at = 0; at < queue.length && at < IMAGES_PER_MISS; at++) {
+    const small =
+      Math.min(layout.group.order, stride ** new Fact(layout.valuesOf(cell)[number], layout.group).idCount) <=
+      SMALL_ORBIT;
+    for (let at = 0; at < (small ? queue.length : 1); at++) {
       const from = queue[at]!;
       for (const swap of layout.group.swaps) {
         if (family.images[from * stride + swap]) continue;
@@ -91,7 +95,7 @@ export class SymmetryTableBuilder {
   }
 
   #addFact(fact: Fact, cell: Cell): number {
-    const parts = fact.parts(cell, this.#familyOf[cell.id]!.cells[0]!.id);
+    const parts = fact.parts(cell);
     if (parts.length === 0) return 0;
     const at = this.#top;
     this.#top += 1 + parts.length;
@@ -107,9 +111,10 @@ export class SymmetryTableBuilder {
     for (; family.done < values.length; family.done++) {
       const number = family.done;
       const fact = new Fact(values[number], group);
-      family.holdsIds ||= fact.holdsIds;
+      family.holdsIds ||= fact.idCount > 0;
       family.images = withRoom(family.images, (number + 1) * group.ids.length);
-      if (!fact.holdsIds) family.images.fill(number + 1, number * group.ids.length, (number + 1) * group.ids.length);
+      if (fact.idCount === 0)
+        family.images.fill(number + 1, number * group.ids.length, (number + 1) * group.ids.length);
       for (const cell of family.cells) {
         this.#valueFacts[cell.id] = withRoom(this.#valueFacts[cell.id]!, number + 1);
         this.#valueFacts[cell.id]![number] = this.#addFact(fact, cell);

@@ -28,8 +28,8 @@ export function sizeOf(ranges: Ranges): number {
   return size;
 }
 
-export function append(ranges: Ranges, more: Ranges, from = 0): void {
-  for (let at = from; at < more.length; at++) ranges.push(more[at]!);
+export function append(ranges: Ranges, more: Ranges): void {
+  for (let at = 0; at < more.length; at++) ranges.push(more[at]!);
 }
 
 /** Runs tasks over stored states, in short rounds, on as many threads as are worth it. */
@@ -65,7 +65,8 @@ export class Crew {
 
   /** Does `task` to each state of `ranges` exactly once. `onReport` is called between rounds. */
   async run(task: Task, ranges: Ranges, onReport: (report: Report) => void): Promise<void> {
-    const fresh = [...ranges];
+    const fresh: Ranges = [];
+    pushBack(fresh, ranges);
     const deferred: Ranges = [];
     let mostlyMissing = false;
     while (fresh.length + deferred.length > 0) {
@@ -79,7 +80,7 @@ export class Crew {
       const shareable: boolean = queue === fresh && !mostlyMissing && sizeOf(blocks) >= this.staffing.smallestShared;
       const shared: boolean = shareable && (await this.#hire());
       const reports: Report[] = await this.#round(task, blocks, shared);
-      append(queue, blocks, this.#control[NEXT_BLOCK]);
+      pushBack(queue, blocks, this.#control[NEXT_BLOCK]);
       let balance = 0;
       for (const report of reports) {
         append(queue, report.undone);
@@ -129,12 +130,22 @@ export class Crew {
     const control = this.#control.fill(0);
     const room = Math.max(1, this.limits.maxStates + 1 - this.store.size);
     const job: Job = { task, blocks, control, milliseconds: ROUND_MS, quota: shared ? room / this.threads : room };
-    if (!shared) return [this.lead.work(job)];
+    if (!shared) {
+      const { runs } = this.machine.learner;
+      const report = this.lead.work(job);
+      report.lessons = this.machine.learner.runs - runs;
+      return [report];
+    }
     const tables = this.machine.tables();
     const others = this.#pool.run(job, tables, this.store.tables);
     this.#peer.expander.use(tables);
     return [this.#peer.work(job), ...(await others)];
   }
+}
+
+/** Puts ranges on a stack so that they come off in their order, which keeps similar states together. */
+function pushBack(stack: Ranges, ranges: Ranges, from = 0): void {
+  for (let at = ranges.length - 2; at >= from; at -= 2) stack.push(ranges[at]!, ranges[at + 1]!);
 }
 
 /** Takes a round's worth from the end of `ranges`, cut into blocks that threads can take in turn. */

@@ -1,7 +1,8 @@
 import { lowestBit } from '../ints.js';
 import { Batch } from '../stepping/batch.js';
 import type { Expander } from '../stepping/expander.js';
-import { hashOf, Visited } from '../store/visited.js';
+import { hashOf } from '../store/hash.js';
+import { Visited } from '../store/visited.js';
 import { LANES } from '../trees/planes.js';
 import { filterWord, type Job, NEXT_BLOCK, type Report, STOP, type Task } from './job.js';
 
@@ -27,6 +28,7 @@ export class Hand {
     const { task, blocks, control } = job;
     const report: Report = {
       expanded: 0,
+      lessons: 0,
       added: [],
       undone: [],
       deferred: [],

@@ -35,6 +35,8 @@ export interface Job {
 
 export interface Report {
   expanded: number;
+  /** How many times user code was run to learn something. */
+  lessons: number;
   added: Ranges;
   /** Taken, but left because the round ended. */
   undone: Ranges;

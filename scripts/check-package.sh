@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Installs the package as users do, from a tarball and from git, each in an empty folder, and tries it there.
+# The git install sees the last commit only.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+(cd "$root" && npm pack --silent --pack-destination "$work")
+for source in "$work"/hustings-*.tgz "git+file://$root"; do
+  cd "$(mktemp -d "$work/project.XXXX")"
+  npm init --yes > /dev/null
+  npm install --silent "$source"
+  npx hustings check raft
+  npx hustings init
+  "$root/node_modules/.bin/tsc" --noEmit --strict --module nodenext spec.ts
+  npx hustings check spec.ts
+done

@@ -1,0 +1,36 @@
+import { forEachWidth } from '../unroll.js';
+
+/**
+ * Applies the patch at `patches[patch]` to the states in `lanes`. Those that it changes are put after the first
+ * `count` successors, and the new count is returned.
+ */
+type Emit = (
+  states: Int32Array,
+  lanes: number,
+  patches: Int32Array,
+  patch: number,
+  successors: Int32Array,
+  origins: Int32Array,
+  origin: number,
+  count: number,
+) => number;
+
+export const emitter = forEachWidth<Emit>(
+  (words, eachWord) => `function emit(states, lanes, patches, patch, successors, origins, origin, count) {
+    for (; lanes !== 0; lanes &= (lanes - 1) | 0) {
+      const lane = 31 - Math.clz32(lanes & (0 - lanes));
+      const from = Math.imul(lane, ${words});
+      const to = Math.imul(count, ${words});
+      let changed = 0;
+      ${eachWord(
+        (word) => `const old = states[(from + ${word}) | 0];
+          const flips = (old & patches[(patch + 2 * ${word}) | 0]) ^ patches[(patch + 2 * ${word} + 1) | 0];
+          successors[(to + ${word}) | 0] = old ^ flips;
+          changed |= flips;`,
+      )}
+      origins[count] = origin | lane;
+      count = (count + ((changed | (0 - changed)) >>> 31)) | 0;
+    }
+    return count;
+  }`,
+);

@@ -1,0 +1,72 @@
+import { describe, expect, it } from 'vitest';
+import { folderWith, hustings } from '../support/cli.js';
+
+const IMPORT = "import { defineSpec, model, ValueSet } from 'hustings';";
+const body = (effect = 's.seen.add({ n: ++s.n })', guard = 's.n < LIMIT') => `defineSpec('s', {}, () => {
+  const m = model({ n: 0, box: { list: [] }, seen: new ValueSet() });
+  m.action('count').when((s) => ${guard}).do((s) => ${effect});
+  return m;
+});`;
+const source = (...args) => `${IMPORT}\nconst LIMIT = 2;\nexport default ${body(...args)}`;
+const commonJs = (...args) =>
+  `const { defineSpec, model, ValueSet } = require('hustings');\nconst LIMIT = 2;\nmodule.exports = ${body(...args)}`;
+
+const run = (files, name = Object.keys(files)[0], flags = []) =>
+  hustings(['check', name, '--json', ...flags], { cwd: folderWith(files) });
+const statesOf = ({ stdout, stderr }) => (stdout ? JSON.parse(stdout).states : stderr);
+
+describe.each(['module', 'commonjs'])('in a project of type %s', (type) => {
+  const project = { 'package.json': JSON.stringify({ type }) };
+
+  it.each(['spec.ts', 'spec.mts', 'spec.js'])('%s runs, and may import TypeScript', (name) => {
+    const files = {
+      [name]: `${IMPORT}\nimport { LIMIT } from './lib/limit.ts';\nexport default ${body()}`,
+      'lib/limit.ts': "import { range } from 'hustings';\nexport const LIMIT: number = range(1, 2).length;",
+    };
+    expect(statesOf(run({ ...files, ...project }))).toBe(3);
+  });
+
+  it('a throw is given with its file and line, and no stack', () => {
+    const { status, stderr } = run({ 'spec.ts': `type Gone = 1;\n${source('s.box.none.x')}`, ...project });
+    expect(status).toBe(2);
+    expect(stderr).toMatch(/action "count" threw TypeError.*\n {2}at spec\.ts:6:\d+\n$/);
+  });
+
+  it.each([
+    ['a syntax error', `${IMPORT}\nconst x = ;`, /spec\.ts:2:10/],
+    ['a missing import', `import './gone.js';\n${source()}`, /Cannot find module .*gone/],
+    ['a throw while loading', "\nthrow new Error('no');", /no\n {2}at spec\.ts:2/],
+    ['no default export', 'export const x = 1;', /export default defineSpec/],
+  ])('%s is refused', (_, text, message) => {
+    const { status, stderr } = run({ 'spec.ts': text, ...project });
+    expect(status).toBe(2);
+    expect(stderr).toMatch(message);
+    expect(stderr).not.toMatch(/node:internal|dist.src/);
+  });
+});
+
+it.each([
+  ['with require', 'spec.js', commonJs()],
+  ['with top-level await', 'spec.mts', `await 0;\n${source()}`],
+  ['with a byte-order mark and CRLF', 'spec.ts', `\ufeff${source().replaceAll('\n', '\r\n')}`],
+  ['with an odd path', 'my specs/é #1 100%.ts', source()],
+  ['that leaves a timer running', 'spec.ts', `setInterval(() => {}, 1000);\n${source()}`],
+])('a spec %s runs', (_, name, text) => {
+  expect(statesOf(run({ [name]: text }))).toBe(3);
+});
+
+it('a guard that writes is refused outside strict mode too', () => {
+  const { status, stderr } = run({ 'spec.js': commonJs('s.n++', '(s.n = 5) < 0') });
+  expect(status).toBe(2);
+  expect(stderr).toMatch(/guard of action "count" changed the state/);
+});
+
+it("a spec's own output goes to stderr, and with --plain shows real states", () => {
+  const result = run(
+    { 'spec.ts': `process.stdout.write('loading');\n${source(undefined, '(console.log(s), s.n < LIMIT)')}` },
+    'spec.ts',
+    ['--plain'],
+  );
+  expect(statesOf(result)).toBe(3);
+  expect(result.stderr).toMatch(/^loading.*n: 2,\s+seen: ValueSet\(2\)/s);
+});

@@ -1,0 +1,48 @@
+// Counts from other checkers, and small specs that each set a trap for the engine.
+import { readFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { describe, expect, it } from 'vitest';
+import { EXIT } from '../../src/cli/exit-codes.js';
+import { parseParams } from '../../src/cli/params.js';
+import { inRepo } from '../support/cli.js';
+import { checkThreaded, refusal } from '../support/specs.js';
+
+/** Larger rows take up to a minute each. LARGE=1 runs them too. */
+const MAX_STATES = process.env.LARGE ? Infinity : 2_000_000;
+const FLAGS = {
+  p: { type: 'string', multiple: true },
+  'no-symmetry': { type: 'boolean' },
+  'max-states': { type: 'string' },
+};
+
+describe.each(['specs', 'traps'])('%s', (folder) => {
+  const rows = JSON.parse(readFileSync(inRepo(`test/fixtures/${folder}/expected.json`), 'utf8'))
+    .filter((row) => !(row.states > MAX_STATES))
+    .map((row) => [[row.spec, ...(row.args ?? [])].join(' '), row]);
+
+  it.each(rows)('%s', async (_, row) => {
+    const { default: spec } = await import(inRepo(`test/fixtures/${folder}/${row.spec}`));
+    const { values } = parseArgs({ args: row.args ?? [], options: FLAGS });
+    const options = {
+      params: parseParams(values.p ?? [], spec),
+      symmetry: !values['no-symmetry'],
+      maxStates: Number(values['max-states'] ?? Infinity),
+    };
+    const modes = [{ workers: 1 }, { workers: 2 }, ...(row.states > 1000 ? [] : [{ plain: true }])];
+    const results = [];
+    for (const mode of modes) {
+      const checking = checkThreaded(spec, { ...options, ...mode });
+      if (row.exit === EXIT.refused) {
+        expect((await refusal(checking)).message).toContain(row.stderr);
+        continue;
+      }
+      const { stats, ...result } = await checking;
+      expect(EXIT[result.verdict]).toBe(row.exit);
+      if ('states' in row) expect(result.states).toBe(row.states);
+      if ('steps' in row)
+        expect(result.properties.find((each) => each.verdict === 'violated').trace.steps).toHaveLength(row.steps);
+      results.push(result);
+      expect(result).toEqual(results[0]);
+    }
+  });
+});

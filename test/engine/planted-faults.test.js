@@ -1,0 +1,73 @@
+// The comparison with the oracle is worth having only if it fails when the engine is wrong.
+import fc from 'fast-check';
+import { expect, it, vi } from 'vitest';
+import * as callbacks from '../../src/engine/learning/purity/callbacks.js';
+import { ReadLog } from '../../src/engine/learning/read-log.js';
+import { SetView } from '../../src/engine/learning/set-view.js';
+import { ViewWrites } from '../../src/engine/learning/view-writes.js';
+import { Layout } from '../../src/engine/packing/layout.js';
+import { Marks } from '../../src/engine/search/marks.js';
+import { Recent } from '../../src/engine/store/recent.js';
+import { Swapper } from '../../src/engine/symmetry/swapper.js';
+import { TieBreaker } from '../../src/engine/symmetry/tie-breaker.js';
+import { Pool } from '../../src/engine/threads/pool.js';
+import { Patches } from '../../src/engine/trees/patches.js';
+import { agreesWithOracle, leaveSharedRoundsToWorkers, withoutAudits } from '../support/agreement.js';
+
+function wrap({ prototype }, method, around) {
+  const original = prototype[method];
+  vi.spyOn(prototype, method).mockImplementation(function (...args) {
+    return around.call(this, original.bind(this), ...args);
+  });
+}
+
+const FAULTS = {
+  'a write of the value already there is dropped': () =>
+    wrap(ViewWrites, 'assignNumber', function (assign, cell, number) {
+      if (this.view.layout.read(cell, this.view.state) !== number) assign(cell, number);
+    }),
+  'a write leaves alone the bits that its cell gains later': () =>
+    wrap(Patches, 'add', (add, { cells, members }) => {
+      const bits = cells.flatMap(([cell, number]) => cell.bits.map((bit, at) => [bit, number && (number >> at) & 1]));
+      const final = new Map([...bits, ...members]);
+      return add({ cells: [], members: [...final] });
+    }),
+  'a test of membership is not logged': () => wrap(ReadLog, 'bit', () => {}),
+  "what a set's callback reads is forgotten": () =>
+    wrap(ReadLog, 'apart', (apart, ...args) => ({ ...apart(...args), reads: [] })),
+  'every callback is taken to be free of effects': () => vi.spyOn(callbacks, 'isPerMember').mockReturnValue(true),
+  'clearing a set removes only the members present': () =>
+    wrap(SetView, 'clear', function () {
+      const { layout, state } = this.scope;
+      for (const bit of layout.present(this.cell, state)) this.changes.set(layout.memberAt[bit], false);
+    }),
+  'members are listed in the order in which they were first seen': () =>
+    wrap(Layout, 'membersOf', function (_, __, bits) {
+      return bits.map((bit) => this.memberAt[bit]);
+    }),
+  'ids with equal signatures are taken for twins': () => wrap(Swapper, 'areTwins', () => true),
+  'ties are not broken': () => wrap(TieBreaker, 'settle', () => {}),
+  'the last state of a batch is lost': () => wrap(Recent, 'sift', (sift, ...args) => Math.max(1, sift(...args) - 1)),
+  'every state counts as on the way to a goal': () => wrap(Marks, 'leadsTo', () => true),
+};
+
+async function isCaught(options) {
+  withoutAudits();
+  const { failed, counterexample } = await fc.check(agreesWithOracle(options), {
+    numRuns: 1500,
+    seed: 5,
+    endOnFailure: true,
+  });
+  return failed && counterexample !== null;
+}
+
+it.each(Object.entries(FAULTS))('the oracle notices when %s', async (_, plant) => {
+  plant();
+  expect(await isCaught({ workers: 1 })).toBe(true);
+});
+
+it('the oracle notices when the states that a worker defers are lost', async () => {
+  leaveSharedRoundsToWorkers();
+  wrap(Pool, 'run', async (run, ...args) => (await run(...args)).map((report) => ({ ...report, deferred: [] })));
+  expect(await isCaught({ workers: 2 })).toBe(true);
+});

@@ -1,0 +1,33 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { onTestFinished } from 'vitest';
+
+export const inRepo = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+export const CLI = inRepo('dist/src/cli/main.js');
+
+export function hustings(args, { cwd = inRepo(''), env = {}, node = [] } = {}) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [...node, CLI, ...args], {
+    cwd,
+    env: { PATH: process.env.PATH, ...env },
+    encoding: 'utf8',
+    timeout: 120_000,
+    maxBuffer: 2 ** 28,
+  });
+  return { status, stdout, stderr };
+}
+
+/** A folder outside the checkout with these files in it, removed after the test. */
+export function folderWith(files = {}) {
+  const folder = mkdtempSync(join(tmpdir(), 'hustings-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+export const withoutTimes = (text) => text.replace(/in \d+\.\d+ s/g, 'in 0.00 s');
