@@ -1,0 +1,44 @@
+// A `ts` block whose first line is `// name.ts` is saved and type-checked. A `console` block is run, and must match.
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { CLI, folderWith, inRepo, withoutTimes } from './support/cli.js';
+
+const PROGRAMS = {
+  hustings: CLI,
+  tsx: inRepo('node_modules/tsx/dist/cli.mjs'),
+  tsc: inRepo('node_modules/typescript/bin/tsc'),
+};
+const pages = ['README.md', ...readdirSync(inRepo('docs')).map((name) => `docs/${name}`)]
+  .map((page) => [page, readFileSync(inRepo(page), 'utf8')])
+  .filter(([, text]) => /```(console|ts)/.test(text));
+
+function run(command, cwd) {
+  const [program, ...args] = command.split(' ');
+  const { stdout, stderr } = spawnSync(process.execPath, [PROGRAMS[program], ...args], {
+    cwd,
+    env: {},
+    encoding: 'utf8',
+    timeout: 60_000,
+  });
+  return stdout + stderr;
+}
+
+it.each(pages)('the examples of %s work as shown', (page, text) => {
+  const files = Object.fromEntries(
+    [...text.matchAll(/```ts\n(\/\/ (\S+)\n.*?)```/gs)].map(([, code, name]) => [name, code]),
+  );
+  const cwd = folderWith({ ...files, 'package.json': '{ "type": "module" }' });
+  mkdirSync(join(cwd, 'node_modules'));
+  symlinkSync(inRepo(''), join(cwd, 'node_modules/hustings'), 'junction');
+
+  const names = Object.keys(files).join(' ');
+  if (names) expect(run(`tsc --noEmit --strict --noUncheckedIndexedAccess --module nodenext ${names}`, cwd)).toBe('');
+  const actual = text.replace(
+    /(```console\n\$ npx (.*?)\n).*?```/gs,
+    (_, start, command) => `${start}${run(command, cwd)}\`\`\``,
+  );
+  if (process.env.UPDATE_DOCS) writeFileSync(inRepo(page), actual);
+  else expect(withoutTimes(actual)).toBe(withoutTimes(text));
+});
