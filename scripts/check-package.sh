@@ -13,6 +13,6 @@ for source in "$work"/hustings-*.tgz "git+file://$root"; do
   npm install --silent "$source"
   npx hustings check raft
   npx hustings init
-  "$root/node_modules/.bin/tsc" --noEmit --strict --module nodenext spec.ts
+  "$root/node_modules/.bin/tsc" --ignoreConfig --noEmit --strict --module nodenext spec.ts
   npx hustings check spec.ts
 done

@@ -34,7 +34,10 @@ it.each(pages)('the examples of %s work as shown', (page, text) => {
   symlinkSync(inRepo(''), join(cwd, 'node_modules/hustings'), 'junction');
 
   const names = Object.keys(files).join(' ');
-  if (names) expect(run(`tsc --noEmit --strict --noUncheckedIndexedAccess --module nodenext ${names}`, cwd)).toBe('');
+  if (names)
+    expect(run(`tsc --ignoreConfig --noEmit --strict --noUncheckedIndexedAccess --module nodenext ${names}`, cwd)).toBe(
+      '',
+    );
   const actual = text.replace(
     /(```console\n\$ npx (.*?)\n).*?```/gs,
     (_, start, command) => `${start}${run(command, cwd)}\`\`\``,
