@@ -1,132 +1,210 @@
-// Raft's leader election, after Ongaro, "Consensus: Bridging Theory and Practice", chapter 3.
-// Messages may be lost or reordered, and a server may restart at any moment. Logs are left out, so every candidate is
-// up to date. A refusal is not sent: to the candidate it is a reply that was lost.
-import { byId, defineSpec, type Frozen, type Id, ids, model, ValueSet } from 'hustings';
+// Raft, after Ongaro, "Consensus: Bridging Theory and Practice" (2014). Section numbers are that dissertation's.
+// Messages may be delayed for ever, reordered or duplicated. A refusal is not sent: to the candidate it is a reply that was lost.
+import { clone, cluster, defineSpec, type Frozen, type Id, ids, ValueSet } from 'hustings';
+import { DEFAULTS, HELP } from './raft/params.js';
+import { declareProperties } from './raft/properties.js';
+import type { Log, Position, Raft, State } from './raft/state.js';
+import { faultsOf, majorityOf, startsWith } from './shared/common.js';
 
-interface Server {
-  // These two survive a restart.
-  term: number;
-  votedFor: Id | null;
-  role: 'follower' | 'candidate' | 'leader';
-  /** Who has voted for it in this term, while it is a candidate. */
-  votes: Set<Id>;
-}
-
-interface Message {
-  kind: 'RequestVote' | 'Vote' | 'Heartbeat';
-  from: Id;
-  to: Id;
-  term: number;
-}
-
-interface State {
-  server: Record<Id, Server>;
-  net: ValueSet<Message>;
-  /** Every election won so far. No server reads this: it lets the property see leaders that never overlapped. */
-  won: ValueSet<{ term: number; leader: Id }>;
-}
-
-function becomeFollower(me: Server): void {
-  me.role = 'follower';
-  me.votes.clear();
-}
-
-/** Takes a message off the network. A higher term makes any server a follower that has not voted (section 3.3). */
-function deliver(s: State, msg: Message): Server {
-  s.net.delete(msg);
-  const me = s.server[msg.to];
-  if (msg.term > me.term) {
-    me.term = msg.term;
-    me.votedFor = null;
-    becomeFollower(me);
-  }
-  return me;
-}
+const lastOf = (log: Frozen<Log>): Position => [log.at(-1) ?? 0, log.length];
+const isAtLeast = (a: Frozen<Position>, b: Frozen<Position>): boolean => a[0] > b[0] || (a[0] === b[0] && a[1] >= b[1]);
 
 export default defineSpec(
   'raft',
-  { nodes: 3, maxTerm: 2, bug: 'none' },
+  DEFAULTS,
   (p) => {
     const nodes = ids('n', p.nodes);
-    const m = model<State>({
-      server: byId(nodes, () => ({ term: 0, votedFor: null, role: 'follower', votes: new Set() })),
-      net: new ValueSet(),
-      won: new ValueSet(),
-    });
+    const last = nodes.at(-1)!;
+    const majority = majorityOf(nodes.length);
+
+    const c = cluster<Raft>(
+      {
+        nodes,
+        // 3.8: these are on stable storage.
+        durable: () => ({ term: 0, votedFor: null, log: [] }),
+        volatile: () => ({ role: 'follower', leader: null, votes: new Set(), recounted: 0, match: {} }),
+        history: {
+          elections: 0,
+          writes: 0,
+          won: new ValueSet(),
+          votes: new ValueSet(),
+          committed: new ValueSet(),
+          rolledBack: false,
+        },
+        network: { duplicates: p.duplicates },
+        faults: faultsOf(p),
+        onRestart(s, i) {
+          if (p.bug === 'forget-vote' || p.bug === 'forget-term') s.node[i].votedFor = null;
+          if (p.bug === 'forget-term') s.node[i].term = 0;
+          dropDeadReplies(s, i);
+        },
+      },
+      (s, { crash }) => {
+        if (p.start === 'cold') return;
+        for (const i of nodes) Object.assign(s.node[i], { term: 1, votedFor: last, leader: last });
+        s.node[last].role = 'leader';
+        s.history.won.add({ term: 1, leader: last });
+        if (p.start === 'primary-crashed') crash(s, last);
+      },
+    );
+    const { m } = c;
     m.symmetric(nodes);
 
-    function broadcast(s: State, kind: Message['kind'], from: Id): void {
-      for (const to of nodes) if (to !== from) s.net.add({ kind, from, to, term: s.server[from].term });
+    // A reply counts only in the role and term that asked for it, and a server never returns to those. Its term is
+    // no higher than the server's, so it has no other effect.
+    function dropDeadReplies(s: State, i: Id): void {
+      if (p.bug !== 'stale-vote')
+        c.discard(s, (msg) => msg.to === i && (msg.kind === 'Vote' || msg.kind === 'Appended'));
     }
 
-    // A majority of the whole cluster wins, and the winner announces itself (section 3.4).
-    function countVote(s: State, candidate: Id, voter: Id): void {
-      const me = s.server[candidate];
+    // A request from an earlier term is rejected, now and for ever, as long as terms never fall.
+    const dropsOldRequests = p.bug !== 'forget-term' && p.bug !== 'heed-old-leader';
+    function request(s: State, i: Id, body: Raft['message']): void {
+      for (const j of c.others(i)) if (!dropsOldRequests || s.node[j].term <= body.term) c.send(s, i, j, body);
+    }
+    const append = (s: State, i: Id): void =>
+      request(s, i, { kind: 'Append', term: s.node[i].term, log: s.node[i].log });
+
+    function become(s: State, i: Id, role: Raft['volatile']['role']): void {
+      Object.assign(s.node[i], { role, votes: new Set(), recounted: 0, match: {} });
+      dropDeadReplies(s, i);
+    }
+
+    // 3.3: a higher term makes any server a follower.
+    function meetTerm(s: State, i: Id, term: number): void {
+      if (term <= s.node[i].term) return;
+      Object.assign(s.node[i], { term, votedFor: null, leader: null });
+      become(s, i, 'follower');
+      if (dropsOldRequests)
+        c.discard(s, (msg) => msg.to === i && msg.term < term && (msg.kind === 'RequestVote' || msg.kind === 'Append'));
+      for (const vote of s.history.votes.filter((vote) => vote.voter === i && vote.term < term))
+        s.history.votes.delete(vote);
+    }
+
+    function vote(s: State, i: Id, candidate: Id): void {
+      s.node[i].votedFor = candidate;
+      if (p.extra) s.history.votes.add({ term: s.node[i].term, voter: i, candidate });
+    }
+
+    // 3.4: a majority of the whole cluster wins. 9.6: a Pre-Vote is counted in the same way.
+    function count(s: State, i: Id, voter: Id): void {
+      const me = s.node[i];
+      if (p.bug === 'count-replies' && me.votes.has(voter)) me.recounted++;
       me.votes.add(voter);
-      if (2 * me.votes.size <= nodes.length) return;
-      me.role = 'leader';
-      me.votes.clear();
-      s.won.add({ term: me.term, leader: candidate });
-      broadcast(s, 'Heartbeat', candidate);
+      if (me.votes.size + me.recounted < majority) return;
+      if (me.role === 'precandidate') stand(s, i);
+      else {
+        become(s, i, 'leader');
+        me.leader = i;
+        s.history.won.add({ term: me.term, leader: i });
+        append(s, i);
+      }
     }
 
-    const receive = (kind: Message['kind']) =>
-      m.action(`receive ${kind}`).for('msg', (s) => s.net.filter((msg) => msg.kind === kind));
+    // 3.4: it raises its term, votes for itself and asks the others.
+    function stand(s: State, i: Id): void {
+      const me = s.node[i];
+      meetTerm(s, i, me.term + 1);
+      me.role = 'candidate';
+      vote(s, i, i);
+      request(s, i, { kind: 'RequestVote', term: me.term, last: lastOf(me.log) });
+      count(s, i, i);
+    }
 
-    // A server that hears from no leader raises its term, votes for itself and asks the others (section 3.4).
-    m.action('time out')
-      .for('i', nodes)
-      .when((s, { i }) => s.server[i].role !== 'leader' && s.server[i].term < p.maxTerm)
-      .do((s, { i }) => {
-        s.server[i] = { term: s.server[i].term + 1, votedFor: i, role: 'candidate', votes: new Set() };
-        broadcast(s, 'RequestVote', i);
-        countVote(s, i, i);
+    const hearsLeader = (s: Frozen<State>, i: Id): boolean => {
+      const { leader } = s.node[i];
+      return leader !== null && s.node[leader].role === 'leader' && c.canReach(s, i, leader);
+    };
+    // 3.6.1: the later last term is the more up to date, and then the longer log.
+    const isUpToDate = (s: Frozen<State>, i: Id, position: Frozen<Position>): boolean =>
+      p.bug === 'no-log-check' || isAtLeast(position, lastOf(s.node[i].log));
+
+    c.step('time out')
+      .when((s) => s.history.elections < p.elections)
+      .when((s, { i, me }) => me.role !== 'leader' && me.term < p.maxTerm && !(p.steady && hearsLeader(s, i)))
+      .do((s, { i, me }) => {
+        if (p.elections < Infinity) s.history.elections++;
+        if (!p.preVote) return stand(s, i);
+        // 9.6: it first asks whether it could win the next term, and nobody's term changes.
+        become(s, i, 'precandidate');
+        me.leader = null;
+        c.broadcast(s, i, { kind: 'PreVote', term: me.term + 1, last: lastOf(me.log) });
+        count(s, i, i);
       });
 
-    // One candidate per term, first come first served. The same vote may be repeated (section 3.4).
-    receive('RequestVote').do((s, { msg }) => {
-      const me = deliver(s, msg);
-      if (msg.term < me.term || (me.votedFor !== null && me.votedFor !== msg.from)) return;
-      me.votedFor = msg.from;
-      s.net.add({ kind: 'Vote', from: msg.to, to: msg.from, term: me.term });
-    });
-
-    receive('Vote').do((s, { msg }) => {
-      const me = deliver(s, msg);
-      if (me.role === 'candidate' && msg.term === me.term) countVote(s, msg.to, msg.from);
-    });
-
-    // A candidate yields to a leader of its own term (section 3.4).
-    receive('Heartbeat').do((s, { msg }) => {
-      const me = deliver(s, msg);
-      if (me.role === 'candidate' && msg.term === me.term) becomeFollower(me);
-    });
-
-    m.action('lose message')
-      .for('msg', (s) => s.net)
-      .do((s, { msg }) => s.net.delete(msg));
-
-    // The term and the vote are on stable storage, so that a server cannot vote twice in a term (section 3.8).
-    m.action('restart')
-      .for('i', nodes)
-      .do((s, { i }) => {
-        becomeFollower(s.server[i]);
-        if (p.bug === 'forget-vote') s.server[i].votedFor = null;
+    if (p.preVote) {
+      // 9.6: a server that has heard from a leader lately says no. Unless `steady`, that may have lapsed at any time.
+      c.receive('PreVote').do((s, { i, me, msg }) => {
+        const loyal = p.bug !== 'no-stickiness' && (me.role === 'leader' || (p.steady && hearsLeader(s, i)));
+        if (!loyal && msg.term > me.term && isUpToDate(s, i, msg.last))
+          c.send(s, i, msg.from, { kind: 'PreVoteYes', term: msg.term });
       });
+      c.receive('PreVoteYes').do((s, { i, me, msg }) => {
+        if (me.role === 'precandidate' && msg.term === me.term + 1) count(s, i, msg.from);
+      });
+    }
 
-    const hasRival = (s: Frozen<State>, term: number, leader: Id): boolean =>
-      s.won.some((other) => other.term === term && other.leader !== leader);
+    // 3.4: one candidate in a term, first come, first served. The same vote may be given again.
+    c.receive('RequestVote').do((s, { i, me, msg }) => {
+      meetTerm(s, i, msg.term);
+      if (msg.term < me.term || (me.votedFor ?? msg.from) !== msg.from || !isUpToDate(s, i, msg.last)) return;
+      vote(s, i, msg.from);
+      const { role, term } = s.node[msg.from];
+      if (p.bug === 'stale-vote' || (role === 'candidate' && term === msg.term))
+        c.send(s, i, msg.from, { kind: 'Vote', term: msg.term });
+    });
 
-    m.always('at most one primary per term', (s) => ![...s.won].some(({ term, leader }) => hasRival(s, term, leader)));
-    m.sometimes('a primary is elected', (s) => s.won.size > 0);
+    c.receive('Vote').do((s, { i, me, msg }) => {
+      if (me.role === 'candidate' && (msg.term === me.term || p.bug === 'stale-vote')) count(s, i, msg.from);
+    });
+
+    c.step('heartbeat')
+      .when((_, { me }) => me.role === 'leader')
+      .do((s, { i }) => append(s, i));
+
+    c.receive('Append').do((s, { i, me, msg }) => {
+      meetTerm(s, i, msg.term);
+      // 3.3: a request from an earlier term is rejected.
+      if (msg.term < me.term && p.bug !== 'heed-old-leader') return;
+      // 3.4: a candidate yields to a leader whose term is at least its own.
+      if (me.role !== 'follower' && p.bug !== 'never-yield') become(s, i, 'follower');
+      me.leader = msg.from;
+      // 3.5: entries that conflict with the leader's are deleted, and those after its last are kept.
+      if (!startsWith(me.log, msg.log)) {
+        if (!startsWith(msg.log, me.log)) s.history.rolledBack = true;
+        me.log = clone(msg.log);
+      }
+      const { role, term } = s.node[msg.from];
+      if (msg.log.length > 0 && role === 'leader' && term === msg.term) {
+        c.send(s, i, msg.from, { kind: 'Appended', term: msg.term, length: msg.log.length });
+      }
+    });
+
+    // 3.6.2: counting replicas commits only an entry of the leader's own term, and with it all before it.
+    function commit(s: State, i: Id, length: number): void {
+      const { log, term, match } = s.node[i];
+      const holders = 1 + Object.values(match).filter((held) => held >= length).length;
+      if (holders >= majority && log[length - 1] === term) s.history.committed.add({ term, log: log.slice(0, length) });
+    }
+
+    if (p.writes > 0) {
+      c.step('write')
+        .when((s, { me }) => me.role === 'leader' && s.history.writes < p.writes)
+        .do((s, { i, me }) => {
+          s.history.writes++;
+          commit(s, i, me.log.push(me.term));
+          append(s, i);
+        });
+
+      c.receive('Appended').do((s, { i, me, msg }) => {
+        if (me.role !== 'leader' || msg.term !== me.term) return;
+        me.match[msg.from] = Math.max(me.match[msg.from] ?? 0, msg.length);
+        for (let length = 1; length <= msg.length; length++) commit(s, i, length);
+      });
+    }
+
+    declareProperties(c, nodes, p);
     return m;
   },
-  {
-    about: "Raft's leader election, with lost and reordered messages and restarts",
-    params: {
-      nodes: 'how many servers there are',
-      maxTerm: 'the last term in which an election may start',
-      bug: { about: 'forget-vote loses the vote in a restart', choices: ['none', 'forget-vote'] },
-    },
-  },
+  HELP,
 );

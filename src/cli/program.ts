@@ -12,7 +12,7 @@ const EXAMPLES = `
 Examples:
   hustings init                            write a small spec to start from
   hustings check spec.ts                   check it
-  hustings check raft -p nodes=4 -p maxTerm=1
+  hustings check raft -p nodes=5 -p maxTerm=1
   hustings check raft -p bug=forget-vote   see a counterexample
   hustings check raft --json --max-time 60
 

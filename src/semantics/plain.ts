@@ -1,6 +1,7 @@
 // The plain semantics: the definition of what a spec means. Nothing here is cached.
 import { enableMapSet, Immer, isDraft } from 'immer';
 import type { Action, Check } from '../spec/definition.js';
+import { recording, type StepRecord } from '../spec/record.js';
 import type { Step } from '../spec/trace.js';
 import { normalize } from '../values/copy.js';
 import { containerKind, isObject } from '../values/kinds.js';
@@ -48,10 +49,18 @@ export function applyEffect(point: Point, state: unknown): unknown {
   }
 }
 
-function* stepsAt(point: Point, state: unknown, onError: (error: unknown) => void): Generator<[Point, unknown]> {
+interface Taken {
+  point: Point;
+  record: StepRecord;
+  next: unknown;
+}
+
+function* stepsAt(point: Point, state: unknown, onError: (error: unknown) => void): Generator<Taken> {
   let outcomes: readonly unknown[] = [];
   try {
-    if (nextClause(point).kind === 'do') yield [point, applyEffect(point, state)];
+    const record: StepRecord = {};
+    if (nextClause(point).kind === 'do')
+      yield { point, record, next: recording(record, () => applyEffect(point, state)) };
     else outcomes = outcomesAt(point, state);
   } catch (error) {
     onError(error);
@@ -70,7 +79,7 @@ export function successorsBy(
   action: Action,
   state: unknown,
   onError: (error: unknown) => void = rethrow,
-): Generator<[Point, unknown]> {
+): Generator<Taken> {
   return stepsAt({ action, choices: [] }, state, onError);
 }
 
@@ -81,8 +90,8 @@ export function* stepsFrom(
   onError?: (error: unknown) => void,
 ): Generator<Step> {
   for (const action of actions) {
-    for (const [point, next] of successorsBy(action, state, onError)) {
-      yield { action: action.name, args: argsOf(point), state: next };
+    for (const { point, record, next } of successorsBy(action, state, onError)) {
+      yield { action: action.name, args: argsOf(point), ...record, state: next };
     }
   }
 }

@@ -23,7 +23,7 @@ function initialState(state: unknown): unknown {
 
 /** Collects the actions, properties, bounds and symmetries of a spec. Make one with `model`. */
 export class Model<S> {
-  readonly #initials: unknown[];
+  #initials: unknown[];
   readonly #actions: ActionList = { finished: [], unfinished: new Set() };
   readonly #checks: Check[] = [];
   readonly #liveness: Liveness[] = [];
@@ -97,6 +97,11 @@ export class Model<S> {
   /** Liveness: in every fair behaviour, whenever `from` is true, `to` is true then or later. */
   leadsTo(name: string, from: Test<S>, to: Test<S>): void {
     this.#live('leadsTo', name, [from, to]);
+  }
+
+  /** @internal */
+  startFrom(state: unknown): void {
+    this.#initials = [state];
   }
 
   /** @internal */

@@ -15,8 +15,8 @@ type Settable<P> = { [K in keyof P]: P[K] extends boolean ? boolean : P[K] };
 
 export interface ParamHelp {
   about: string;
-  /** The only values that are accepted. */
-  choices?: readonly Param[];
+  /** The only values that are accepted: a list, or each with its meaning. */
+  choices?: readonly string[] | Readonly<Record<string, string>>;
 }
 
 /** What `hustings list` shows. */
@@ -57,10 +57,14 @@ export function isSpec(value: unknown): value is Spec {
   return isObject(value) && 'defaults' in value && typeof (value as Spec).build === 'function';
 }
 
-export function paramHelp(spec: Spec, name: string): ParamHelp {
+export function paramHelp(spec: Spec, name: string): { about: string; choices: [value: string, about: string][] } {
   const params = spec.help.params ?? {};
   const help = (Object.hasOwn(params, name) && params[name]) || '';
-  return typeof help === 'string' ? { about: help } : help;
+  const { about, choices = [] } = typeof help === 'string' ? { about: help } : help;
+  return {
+    about,
+    choices: Array.isArray(choices) ? choices.map((choice) => [String(choice), '']) : Object.entries(choices),
+  };
 }
 
 function resolveParams(spec: Spec, given: object): Params {
@@ -75,9 +79,9 @@ function resolveParams(spec: Spec, given: object): Params {
       const wanted = type === 'boolean' ? 'true or false' : `a ${type}`;
       throw new SpecError(`Parameter ${quote(name)} must be ${wanted}, but got ${describe(value)}.`);
     }
-    const { choices } = paramHelp(spec, name);
-    if (choices && !choices.includes(value)) {
-      const hint = suggest(String(value), choices.map(String), 'choices');
+    const choices = paramHelp(spec, name).choices.map(([choice]) => choice);
+    if (choices.length > 0 && !choices.includes(String(value))) {
+      const hint = suggest(String(value), choices, 'choices');
       throw new SpecError(`Parameter ${quote(name)} cannot be ${describe(value)}. ${hint}`);
     }
   }

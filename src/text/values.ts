@@ -14,6 +14,8 @@ function showPrimitive(value: Primitive): string {
 
 const textFolder: Folder<string> = {
   primitive: showPrimitive,
+  shortcut: (value, kind) =>
+    kind === 'valueBag' ? `{${Array.from(value as Iterable<unknown>, showValue).join(', ')}}` : undefined,
   container(kind, entries) {
     if (kind === 'record' || kind === 'map') {
       const fields = entries.map(([key, child]) => `${showPrimitive(key)}${kind === 'map' ? ' =>' : ':'} ${child}`);

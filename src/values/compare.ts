@@ -1,7 +1,7 @@
 import { comparePrimitives, entriesOf } from './entries.js';
 import { type Kind, kindOf, type Primitive } from './kinds.js';
 
-const KIND_ORDER: readonly Kind[] = ['primitive', 'array', 'record', 'set', 'map', 'valueSet'];
+const KIND_ORDER: readonly Kind[] = ['primitive', 'array', 'record', 'set', 'map', 'valueSet', 'valueBag'];
 
 /** The total order of plain data: by kind, then entry by entry. */
 export function compare(a: unknown, b: unknown): number {

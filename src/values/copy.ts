@@ -7,7 +7,7 @@ import type { Thawed } from './types.js';
 function copier(finish: (copy: object) => object): Folder<unknown> {
   return {
     primitive: (value) => value,
-    container: (kind, entries) => finish(fromEntries(kind, entries)),
+    container: (kind, entries, original) => finish(fromEntries(kind, entries, original)),
     // Members are immutable and already checked.
     shortcut: (value, kind) =>
       kind === 'valueSet' ? finish(newValueSetLike(value, value as Iterable<unknown>) as object) : undefined,

@@ -8,9 +8,12 @@ export type Change =
   /** `undefined` stands for a key that is absent on that side. */
   { path: Path; before: unknown; after: unknown } | { path: Path; added: unknown[]; removed: unknown[] };
 
-function missingFrom(set: unknown, members: unknown): unknown[] {
-  const present = new Set(Array.from(set as Iterable<unknown>, keyOf));
-  return [...(members as Iterable<unknown>)].filter((member) => !present.has(keyOf(member)));
+/** Each copy in `collection` accounts for one of `members`. */
+function missingFrom(collection: unknown, members: unknown): unknown[] {
+  const copies = new Map<string, number>();
+  const adjust = (key: string, by: number): number => copies.set(key, (copies.get(key) ?? 0) + by).get(key)!;
+  for (const member of collection as Iterable<unknown>) adjust(keyOf(member), 1);
+  return [...(members as Iterable<unknown>)].filter((member) => adjust(keyOf(member), -1) < 0);
 }
 
 /** The smallest parts in which two values differ. */
@@ -20,7 +23,7 @@ export function diff(before: unknown, after: unknown, path: Path = []): Change[]
   if (before === undefined || after === undefined) return whole;
   const kind = kindOf(before);
   if (kind === 'primitive' || kind !== kindOf(after)) return whole;
-  if (kind === 'set' || kind === 'valueSet') {
+  if (kind === 'set' || kind === 'valueSet' || kind === 'valueBag') {
     return [{ path, added: missingFrom(before, after), removed: missingFrom(after, before) }];
   }
   const old = new Map(entriesOf(before, kind));

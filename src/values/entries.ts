@@ -17,7 +17,7 @@ export function comparePrimitives(a: Primitive, b: Primitive): number {
 export function entriesOf(value: unknown, kind: Container): Entry[] {
   refuseStrayProperties(value as object, kind);
   const entries: Entry[] = [];
-  if (kind === 'record') {
+  if (kind === 'record' || kind === 'valueBag') {
     for (const key of Object.keys(value as object).sort()) {
       const child = (value as Record<string, unknown>)[key];
       if (child !== undefined) entries.push([key, child]);
@@ -33,7 +33,7 @@ export function entriesOf(value: unknown, kind: Container): Entry[] {
   return entries;
 }
 
-/** The inverse of `entriesOf`. A `ValueSet` is made from `like`, another one. */
+/** The inverse of `entriesOf`. A `ValueSet` or a `ValueBag` is made from `like`, another one. */
 export function fromEntries(kind: Container, entries: readonly Entry[], like?: unknown): object {
   if (kind === 'record') {
     const record: Record<string, unknown> = {};
@@ -45,6 +45,7 @@ export function fromEntries(kind: Container, entries: readonly Entry[], like?: u
     return record;
   }
   if (kind === 'map') return new Map(entries);
+  if (kind === 'valueBag') return Object.setPrototypeOf(Object.fromEntries(entries), Object.getPrototypeOf(like));
   const items = entries.map((entry) => entry[1]);
   if (kind === 'array') return items;
   return kind === 'set' ? new Set(items) : (newValueSetLike(like, items) as object);

@@ -7,6 +7,8 @@ const jsonFolder: Folder<Json> = {
     if (typeof value === 'bigint') return { '#bigint': String(value) };
     return typeof value === 'number' && !Number.isFinite(value) ? { '#number': String(value) } : value;
   },
+  shortcut: (value, kind) =>
+    kind === 'valueBag' ? { '#bag': Array.from(value as Iterable<unknown>, toJson) } : undefined,
   container(kind, entries): Json {
     const children = entries.map((entry) => entry[1]);
     if (kind === 'array') return children;

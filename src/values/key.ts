@@ -1,7 +1,7 @@
 import { type Folder, fold } from './fold.js';
 import type { Primitive } from './kinds.js';
 
-const TAGS = { array: '[', record: '{', set: '<', map: '(', valueSet: '|' };
+const TAGS = { array: '[', record: '{', set: '<', map: '(', valueSet: '|', valueBag: '+' };
 
 /** Strings carry their length, so no content can pass for structure. */
 function encodePrimitive(value: Primitive): string {

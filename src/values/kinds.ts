@@ -2,10 +2,13 @@ import { types } from 'node:util';
 import type { Key } from './path.js';
 
 export type Primitive = string | number | boolean | bigint | null;
-export type Kind = 'primitive' | 'array' | 'record' | 'set' | 'map' | 'valueSet';
+export type Kind = 'primitive' | 'array' | 'record' | 'set' | 'map' | 'valueSet' | 'valueBag';
 
 /** Marks a `ValueSet`, and makes another from the given members. It lets this folder handle one without a cycle. */
 export const NEW_VALUE_SET: unique symbol = Symbol('hustings.ValueSet');
+
+/** Marks a `ValueBag`, which is handled as an object whose one field is a `ValueSet`. */
+export const IS_VALUE_BAG: unique symbol = Symbol('hustings.ValueBag');
 
 interface ValueSetLike {
   [NEW_VALUE_SET](members: Iterable<unknown>): unknown;
@@ -57,7 +60,8 @@ export function containerKind(value: object): Exclude<Kind, 'primitive'> | undef
   if (prototype === Object.prototype || prototype === null) return 'record';
   if (value instanceof Set) return 'set';
   if (value instanceof Map) return 'map';
-  return NEW_VALUE_SET in value ? 'valueSet' : undefined;
+  if (NEW_VALUE_SET in value) return 'valueSet';
+  return IS_VALUE_BAG in value ? 'valueBag' : undefined;
 }
 
 /** Classifies a value without looking inside it. Throws `NotPlainData` for what a state cannot hold. */
@@ -98,7 +102,7 @@ export function refuseStrayProperties(value: object, kind: Kind): void {
     throw new NotPlainData('an object with a symbol as a key', 'Use a string as the key.');
   }
   // The engine's stand-ins for Sets and Maps are proxies, which take no properties and cannot list them.
-  if (kind === 'valueSet' || (kind !== 'array' && types.isProxy(value))) return;
+  if (kind === 'valueSet' || kind === 'valueBag' || (kind !== 'array' && types.isProxy(value))) return;
   const stray = Object.keys(value)[kind === 'array' ? (value as unknown[]).length : 0];
   if (stray === undefined) return;
   const [what, fix] = kind === 'array' ? ['an array', 'Check the index.'] : [`a ${kind}`, 'Use its methods.'];

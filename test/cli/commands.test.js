@@ -13,7 +13,7 @@ it('--version and --help exit 0', () => {
 });
 
 it('list shows each parameter with its default and its meaning', () => {
-  expect(hustings(['list']).stdout).toMatch(/^raft .*\n {2}-p nodes=3 +how many servers/m);
+  expect(hustings(['list']).stdout).toMatch(/^raft .*\n {2}-p nodes=3 +how many nodes/m);
 });
 
 describe('init', () => {

@@ -70,6 +70,24 @@ it('finds a violation that needs two members, each seen alone first, and a tally
   expect(result.properties[0].trace.steps).toHaveLength(3002);
 });
 
+it('tells apart two tests that one wrapper is given, when the one with a tally comes late', async () => {
+  const anyVote = (s, test) => s.votes.some((vote) => test(vote));
+  const result = await checkModel({ t: 0, votes: new ValueSet() }, (m) => {
+    m.action('tick')
+      .when((s) => s.t < 100)
+      .do((s) => s.t++);
+    m.action('vote')
+      .for('from', ['a', 'b'])
+      .when((s) => s.t === 100)
+      .do((s, { from }) => s.votes.add({ from }));
+    m.always('no two votes', (s) => {
+      let n = 0;
+      return !anyVote(s, s.t < 100 ? () => false : () => ++n >= 2);
+    });
+  });
+  expect(result.properties[0].trace.steps).toHaveLength(102);
+});
+
 it('does not fail on a member that `some` would never reach', async () => {
   const result = await checkModel({ items: new ValueSet([{ a: 1 }, { a: 2, b: null }]), done: false }, (m) => {
     m.action('look')

@@ -130,12 +130,12 @@ it('the transition function gives labelled successors', () => {
   const system = transitionSystem(raft, { nodes: 2 });
   const steps = system.successors(clone(system.initial[0]));
   expect(steps.map(({ action, args }) => `${action} ${args.i}`)).toEqual([
-    'time out n1',
-    'time out n2',
     'restart n1',
     'restart n2',
+    'time out n1',
+    'time out n2',
   ]);
-  expect(steps[0].state.server.n1.role).toBe('candidate');
+  expect(steps[2].state.node.n1.role).toBe('candidate');
   expect(() => steps[0].state.net.clear()).toThrow(/read-only/);
 });
 

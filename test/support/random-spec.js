@@ -8,7 +8,7 @@ const INITIAL = `({
   table: new Map([['a', { v: 0 }], ['b', { v: 1 }]]), left: { v: 0 }, right: { v: 1 },
   node: byId(nodes, () => ({ v: 0, peer: null, seen: new Set() })),
   link: byId(nodes, (i) => byId(nodes.filter((j) => j !== i), () => false)),
-  net: new ValueSet(), spare: new ValueSet(),
+  net: new ValueSet(), spare: new ValueSet(), bag: new ValueBag(),
 })`;
 
 // In these, I and J stand for ids, and N and M for numbers from 0 to 2.
@@ -35,6 +35,7 @@ const NUMBERS = [
   '(s.queue[0]?.v ?? 0)',
   '[...s.table.values()].reduce((a, b) => a + b.v, 0) % 3',
   's.pair.length % 3',
+  's.bag.count({ id: I })',
 ];
 const TESTS = [
   'N === M',
@@ -66,6 +67,8 @@ const TESTS = [
   'equal(s.node[I].seen, s.node[J].seen)',
   'equal(s.left, s.right)',
   's.left === s.right',
+  's.bag.some((e) => e.id === I)',
+  '(() => { let k = 0; return s.bag.some(() => ++k >= 2); })()',
   's.queue.some((q) => q.id === I)',
   '[...s.node[I].seen].every((k) => s.node[k].v === 0)',
 ];
@@ -98,6 +101,8 @@ const STATEMENTS = [
   'if (s.queue[0]) s.queue[0].v = N',
   's.nums.add(N)',
   's.nums.delete(N)',
+  's.nums.add(s.nums.has(2) ? 0 : 2); s.n = [...s.nums][0]',
+  's.n = [...s.nums][0] ?? 1; s.nums.add(s.nums.has(2) ? 0 : 2)',
   's.nums = new Set([N])',
   'for (const k of s.nums) if (k < 2) { s.nums.delete(k); s.nums.add(k + 1); }',
   's.map.set(I, N)',
@@ -109,6 +114,8 @@ const STATEMENTS = [
   's.left = s.right; s.right.v = N',
   '{ const old = s.left; s.left = { v: N }; old.v = 2; }',
   's.left = { v: N, w: 1 }',
+  'if (s.bag.size < 2) s.bag.add({ id: I })',
+  's.bag.delete({ id: J })',
   's.net.add({ from: I, to: J, v: N % 2 })',
   's.net.add({ from: I, to: J, v: 0 })',
   's.net.add({ from: I, to: I, v: 1 })',
@@ -140,6 +147,7 @@ const BINDERS = [
     ".for('item', (s) => s.queue)",
     { ids: ['item.id'], statements: ['s.queue = s.queue.filter((q) => q !== item)', 'item.v = N'] },
   ],
+  [".for('copy', (s) => s.bag)", { ids: ['copy.id'], statements: ['s.bag.delete(copy)'] }],
   [".for('some', (s) => subsets(s.nums))", { numbers: ['some.size % 3'], statements: ['s.nums = some'] }],
   [".let('me', (s, B) => s.node[I])", { numbers: ['me.v'], statements: ['me.v = N', 'me.seen.add(J)'] }],
   [".let('sum', (s, B) => (N + M) % 3)", { numbers: ['sum'] }],
@@ -190,6 +198,8 @@ function writeSpec(dice) {
   function property(at) {
     const number = fill(pick(NUMBERS), { ids: ['i'], numbers: [] }, true);
     return pick([
+      () => `m.always('p${at}', (s) => distance(s) < ${2 + roll(4)} || ${forAll(pick(TESTS))});`,
+      () => `m.sometimes('p${at}', (s) => distance(s) > ${1 + roll(3)} && !${forAll(pick(TESTS))});`,
       () => `m.always('p${at}', (s) => ${likely()});`,
       () => `m.always('p${at}', (s) => ${forAll(`${number} < 2`)});`,
       () => `m.sometimes('p${at}', (s) => !${forAll(pick(TESTS))});`,
@@ -199,14 +209,15 @@ function writeSpec(dice) {
     ])();
   }
 
-  const fuel = pick([0, 0, 3, 4]);
+  const fuel = pick([0, 2, 3, 3]);
   return [
     `const nodes = ids('n', ${2 + roll(2)});`,
     'const isHigh = (s, i) => s.node[i].v > 0;',
+    'const distance = (s) => s.fuel + s.net.size + s.nums.size + s.queue.length + nodes.filter((i) => isHigh(s, i)).length;',
     `const start = ${INITIAL};`,
     `const m = model.from([start${pick(['', '', ', { ...start, n: 1 }', ", { ...start, owner: 'n2' }"])}]);`,
     'm.symmetric(nodes);',
-    ...times(2, 4, action),
+    ...times(3, 5, action),
     ...times(0, 3, property),
     'return m;',
   ].join('\n');

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
-import { clone, equal, ValueSet } from 'hustings';
+import { clone, equal, ValueBag, ValueSet } from 'hustings';
 import { describe, expect, it } from 'vitest';
 import { compare } from '../../src/values/compare.js';
 import { normalize } from '../../src/values/copy.js';
@@ -98,5 +98,27 @@ describe('a ValueSet', () => {
     member.log.push(2);
     expect([...set]).toEqual([{ log: [1] }]);
     expect(() => [...set][0].log.push(2)).toThrow(TypeError);
+  });
+});
+
+describe('a ValueBag', () => {
+  it('behaves as a sorted list with repeats', () => {
+    holds(fc.array(fc.tuple(fc.boolean(), value), { maxLength: 12 }), (changes) => {
+      const bag = new ValueBag();
+      const list = [];
+      for (const [adding, item] of changes) {
+        const at = list.findIndex((other) => isDeepStrictEqual(other, item));
+        expect(bag.count(item)).toBe(list.filter((other) => isDeepStrictEqual(other, item)).length);
+        expect(adding ? bag.has(item) : bag.delete(item)).toBe(at >= 0);
+        if (adding) list.push(item) && bag.add(item);
+        else if (at >= 0) list.splice(at, 1);
+      }
+      return equal([...bag], list.sort(compare)) && equal(clone(bag), new ValueBag(list.reverse()));
+    });
+  });
+
+  it('differs from a bag with fewer copies, and has a tag of its own in JSON', () => {
+    expect(equal(new ValueBag([1, 1]), new ValueBag([1]))).toBe(false);
+    expect(toJson(new ValueBag([2, 1, 2]))).toEqual({ '#bag': [1, 2, 2] });
   });
 });

@@ -3,9 +3,15 @@ import { bundledNames, importBundled } from '../loading/bundled.js';
 import { columns, type Paint, painterFor } from '../output/style.js';
 
 function specText(spec: Spec, paint: Paint): string {
-  const rows = Object.entries(spec.defaults).map(([name, value]): [string, string] => {
+  const rows = Object.entries(spec.defaults).flatMap(([name, value]): [string, string][] => {
     const { about, choices } = paramHelp(spec, name);
-    return [`-p ${name}=${value}`, choices ? `${about} (${choices.join(', ')})` : about];
+    const explained = choices.filter(([, meaning]) => meaning !== '');
+    const bare =
+      choices.length > 0 && explained.length === 0 ? ` (${choices.map(([choice]) => choice).join(', ')})` : '';
+    return [
+      [`-p ${name}=${value}`, about + bare],
+      ...explained.map(([choice, meaning]): [string, string] => [`     ${choice}`, meaning]),
+    ];
   });
   return [
     `${paint('bold', spec.name)}  ${spec.help.about ?? ''}`,

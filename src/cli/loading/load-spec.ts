@@ -36,7 +36,7 @@ function loadFailure(target: string, cause: unknown): SpecError {
 /** Finds a spec by its bundled name, or by the path of its file. */
 export async function loadSpec(target: string): Promise<Spec> {
   if (bundledNames().includes(target)) return importBundled(target);
-  if (!existsSync(target)) throw notFound(target);
+  if (!existsSync(target) || (!SPEC_FILE.test(target) && existsSync(`${target}.ts`))) throw notFound(target);
   if (!SPEC_FILE.test(target) || !statSync(target).isFile()) {
     throw new SpecError(`${quote(target)} is not a spec file. Give a file whose name ends in .ts, .mts or .js.`);
   }

@@ -9,7 +9,13 @@ const FORMAT_VERSION = 1;
 function traceJson({ initial, steps }: Trace): Json {
   return {
     initial: toJson(initial),
-    steps: steps.map(({ action, args, state }) => ({ action, args: toJson(args), state: toJson(state) })),
+    steps: steps.map(({ action, args, actor, events, state }) => ({
+      action,
+      args: toJson(args),
+      ...(actor && { actor }),
+      ...(events && { events: toJson(events) }),
+      state: toJson(state),
+    })),
   };
 }
 

@@ -1,7 +1,6 @@
 import type { CheckResult, PropertyResult } from '../../check/result.js';
 import { printable, quote } from '../../text/escape.js';
-import { showArgs } from '../../text/values.js';
-import { columns, counted, type Paint } from './style.js';
+import { columns, counted, type Paint, titleLines } from './style.js';
 import { traceLines } from './trace.js';
 
 const MARKS = { holds: ['green', '✓'], violated: ['red', '✗'], unknown: ['yellow', '?'] } as const;
@@ -62,7 +61,7 @@ export function resultText(result: CheckResult, paint: Paint): string {
   const [colour, headline] = HEADLINES[result.verdict];
   const covered = `${counted(states, 'state')}, ${counted(transitions, 'transition')}, depth ${depth}, in ${stats.seconds.toFixed(2)} s`;
   const lines = [
-    `${paint('bold', printable(spec))}  ${paint('dim', showArgs(params))}`.trimEnd(),
+    ...titleLines(spec, params, paint),
     '',
     ...properties.flatMap((property) => counterexampleLines(property, paint)),
     ...(properties.length > 0

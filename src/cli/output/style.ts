@@ -1,4 +1,6 @@
 import { styleText } from 'node:util';
+import { printable } from '../../text/escape.js';
+import { showArgs } from '../../text/values.js';
 
 type Format = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 export type Paint = (formats: Format | Format[], text: string) => string;
@@ -26,4 +28,21 @@ export function columns(
 ): string[] {
   const width = rows.reduce((widest, [first]) => (first.length > 40 ? widest : Math.max(widest, first.length)), 0);
   return rows.map(([first, second]) => `${indent}${paintFirst(first.padEnd(width))}  ${second}`.trimEnd());
+}
+
+const LINE = 100;
+
+/** A title and its parameters, on as many lines as they need. */
+export function titleLines(title: string, params: Readonly<Record<string, unknown>>, paint: Paint): string[] {
+  const lines = [''];
+  const indent = ' '.repeat(Math.min(title.length, 20) + 2);
+  for (const [at, [name, value]] of Object.entries(params).entries()) {
+    const text = showArgs({ [name]: value });
+    if (at > 0) lines.push(`${lines.pop()},`);
+    if (at > 0 && indent.length + lines.at(-1)!.length + text.length >= LINE) lines.push(text);
+    else lines.push(`${lines.pop()} ${text}`.trimStart());
+  }
+  return lines.map(
+    (line, at) => (at > 0 ? indent : paint('bold', printable(title)) + (line && '  ')) + (line && paint('dim', line)),
+  );
 }

@@ -2,22 +2,35 @@ import type { Trace } from '../../spec/trace.js';
 import { changeLines } from '../../text/changes.js';
 import { printable } from '../../text/escape.js';
 import { showArgs, showPath, showValue } from '../../text/values.js';
-import { entriesOf } from '../../values/entries.js';
+import { equal } from '../../values/compare.js';
+import { type Entry, entriesOf } from '../../values/entries.js';
 import { kindOf } from '../../values/kinds.js';
-import type { Path } from '../../values/path.js';
+import type { Key } from '../../values/path.js';
 import { columns, type Paint } from './style.js';
 
 /** A value longer than this is shown field by field. */
 const ONE_LINE = 72;
 
-function fieldRows(value: unknown, path: Path): [string, string][] {
+/** Neighbouring keys of a record whose values are equal and too long for a line, such as nodes that start alike. */
+function alike(entries: Entry[]): { keys: Key[]; value: unknown }[] {
+  const runs: { keys: Key[]; value: unknown }[] = [];
+  for (const [key, value] of entries) {
+    const last = runs.at(-1);
+    if (last && showValue(value).length > ONE_LINE && equal(last.value, value)) last.keys.push(key);
+    else runs.push({ keys: [key], value });
+  }
+  return runs;
+}
+
+function fieldRows(value: unknown, field: string): [string, string][] {
   const kind = kindOf(value);
   const text = showValue(value);
-  const splits =
-    kind !== 'primitive' && kind !== 'set' && kind !== 'valueSet' && (path.length === 0 || text.length > ONE_LINE);
-  return splits
-    ? entriesOf(value, kind).flatMap(([key, child]) => fieldRows(child, [...path, key]))
-    : [[showPath(path), text]];
+  const splits = (kind === 'record' || kind === 'array' || kind === 'map') && (field === '' || text.length > ONE_LINE);
+  if (!splits) return [[field || showPath([]), text]];
+  return alike(entriesOf(value, kind)).flatMap(({ keys, value: child }) => {
+    const name = keys.length === 1 ? showPath(keys) : `{${keys.map(showValue).join(', ')}}`;
+    return fieldRows(child, field === '' || name.startsWith('[') ? field + name : `${field}.${name}`);
+  });
 }
 
 /** The initial state, and then each step with only what it changed. */
@@ -25,7 +38,7 @@ export function traceLines({ initial, steps }: Trace, paint: Paint): string[] {
   const width = String(steps.length).length;
   const indent = ' '.repeat(width + 6);
   const dim = (text: string): string => paint('dim', text);
-  const start = [`  ${paint('bold', 'Initial state')}`, ...columns(fieldRows(initial, []), indent, dim)];
+  const start = [`  ${paint('bold', 'Initial state')}`, ...columns(fieldRows(initial, ''), indent, dim)];
   return start.concat(
     steps.flatMap(({ action, args, state }, at) => {
       const changes = changeLines(steps[at - 1]?.state ?? initial, state).map(

@@ -1,5 +1,6 @@
 import { BIT, CELL } from '../trees/nodes.js';
 import type { Read, Scan } from '../trees/reads.js';
+import type { Vetting } from './purity/vetting.js';
 
 const NO_READS: readonly Read[] = [];
 
@@ -13,9 +14,9 @@ export class ReadLog {
   readonly reads: Read[] = [];
   /** Set when the function did something that the views cannot imitate. Its answer is then worthless. */
   unfaithful = false;
-  /** Whether any callback was learned member by member, and whether one of them threw. */
+  /** Whether any callback was learned member by member, and whether that proved unsafe. */
   scanned = false;
-  threwInScan = false;
+  scanFailed = false;
 
   readonly #known = new Set<unknown>();
   /** What the callbacks under way have added to `#known`. */
@@ -23,7 +24,16 @@ export class ReadLog {
   readonly #unsettled: Unsettled[] = [];
   #depth = 0;
 
-  constructor(readonly mayScan: boolean) {}
+  /** With no `vetting`, every set is read whole. */
+  constructor(private readonly vetting: Vetting | undefined) {}
+
+  /** Whether a set's callback may be learned member by member. */
+  mayScanWith(callback: unknown): boolean {
+    const verdict = this.vetting?.judge(callback);
+    if (verdict !== 'trust misplaced') return verdict === 'per member';
+    this.scanFailed = true;
+    return this.giveUp();
+  }
 
   knows(key: unknown): boolean {
     return this.#known.has(key);
@@ -67,7 +77,7 @@ export class ReadLog {
     try {
       selected = Boolean(test(member));
     } catch (error) {
-      this.threwInScan = true;
+      this.scanFailed = true;
       throw error;
     }
     this.settle(firstUnsettled);

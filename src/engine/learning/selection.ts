@@ -3,7 +3,6 @@ import type { Layout } from '../packing/layout.js';
 import type { Cell } from '../packing/shape.js';
 import { ANY, COUNT, FORK, WHICH } from '../trees/nodes.js';
 import type { Scan, Scanned } from '../trees/reads.js';
-import { isPerMember } from './purity/callbacks.js';
 import type { ReadLog, Unsettled } from './read-log.js';
 import { BEHIND } from './stand-in.js';
 
@@ -41,7 +40,7 @@ export class Selection implements Unsettled {
 
   /** Whether `narrow` may be given this callback. */
   accepts(test: unknown): test is MemberTest {
-    return this.origin.log.mayScan && isPerMember(test);
+    return this.origin.log.mayScanWith(test);
   }
 
   narrow(test: MemberTest): Selection {

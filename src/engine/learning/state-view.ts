@@ -53,7 +53,7 @@ export class StateView implements Scope {
   }
 }
 
-/** A split record, array or Map. For the first two it is also the handler of the proxy. */
+/** A split container. For all but a Map it is also the handler of the proxy. */
 export class BranchView implements ProxyHandler<Slots> {
   readonly log: ReadLog;
   readonly slots: object;
@@ -66,6 +66,8 @@ export class BranchView implements ProxyHandler<Slots> {
     this.log = view.log;
     if (!view.writable) this.slots = template;
     else if (template instanceof Map) this.slots = new Map(template);
+    else if (branch.kind === 'valueBag')
+      this.slots = Object.setPrototypeOf({ ...template }, Object.getPrototypeOf(template));
     else this.slots = Array.isArray(template) ? template.slice() : { ...template };
   }
 
@@ -83,8 +85,9 @@ export class BranchView implements ProxyHandler<Slots> {
     return slots;
   }
 
-  get(slots: Slots, key: PropertyKey): unknown {
-    return key === BEHIND ? this : this.resolve(slots[key]);
+  get(slots: Slots, key: PropertyKey, proxy: unknown): unknown {
+    if (key === BEHIND) return this;
+    return this.resolve(this.branch.kind === 'valueBag' ? Reflect.get(slots, key, proxy) : slots[key]);
   }
 
   set(slots: Slots, key: PropertyKey, value: unknown): boolean {

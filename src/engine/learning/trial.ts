@@ -9,6 +9,7 @@ import type { Writes } from '../packing/writes.js';
 import { type Cautions, Restart } from '../restart.js';
 import type { Lesson } from '../stepping/tree-stepper.js';
 import { BEFORE, NOW } from '../trees/nodes.js';
+import { Vetting } from './purity/vetting.js';
 import { ReadLog } from './read-log.js';
 import { Selection } from './selection.js';
 import { SetView } from './set-view.js';
@@ -81,7 +82,7 @@ function runOnViews(subject: Subject, now: StateView, before: StateView | undefi
 /** Runs a function on views. Whatever goes wrong there is settled by the plain semantics, having read everything. */
 export function runTrial(subject: Subject, lesson: Lesson, layout: Layout, cautions: Cautions): Trial {
   const run = functionOf(subject);
-  const log = new ReadLog(!cautions.unscanned.has(run));
+  const log = new ReadLog(cautions.unscanned.has(run) ? undefined : new Vetting(run));
   const now = new StateView(layout, log, lesson.now, NOW, run.kind === 'do');
   const before = run.kind === 'everyStep' ? new StateView(layout, log, lesson.before, BEFORE, false) : undefined;
   try {
@@ -94,8 +95,8 @@ export function runTrial(subject: Subject, lesson: Lesson, layout: Layout, cauti
     if (run.kind === 'do' && (thrown as Error | undefined)?.name === 'DataCloneError')
       throw blameClause(subject as Point, thrown);
   }
-  if (log.threwInScan) {
-    // It may have been a member that `some` or `find` would never have reached.
+  if (log.scanFailed) {
+    // If a callback threw, it may have been on a member that `some` or `find` would never have reached.
     cautions.unscanned.add(run);
     throw new Restart();
   }

@@ -23,6 +23,7 @@ export function unpack(layout: Layout, state: Packed): unknown {
       return fromEntries(
         place.kind,
         place.children.map((child) => [child.path.at(-1)!, valueAt(child)]),
+        place.template,
       );
     }
     if (place.kind === 'whole') return layout.valuesOf(place)[layout.read(place, state)];

@@ -13,7 +13,7 @@ export abstract class Place {
   ) {}
 }
 
-/** A record, array or Map with the same keys in every state. */
+/** A record, array or Map with the same keys in every state, or a bag. */
 export class Branch extends Place {
   /** The container itself, with places for its values. */
   readonly template: object;
@@ -21,13 +21,15 @@ export class Branch extends Place {
   constructor(
     path: Path,
     family: string,
-    readonly kind: 'record' | 'array' | 'map',
+    readonly kind: 'record' | 'array' | 'map' | 'valueBag',
     readonly children: readonly Shape[],
+    sample: unknown,
   ) {
     super(path, family);
     this.template = fromEntries(
       kind,
       children.map((child) => [child.path.at(-1)!, child]),
+      sample,
     );
   }
 }
@@ -126,12 +128,13 @@ export function inferShape(
       for (const [at, shape] of split(members, name).entries()) shapes.set(members[at]!, shape);
     }
     return samples.map(
-      ({ path }, at) =>
+      ({ path, values }, at) =>
         new Branch(
           path,
           family,
           kind,
           children[at]!.map((child) => shapes.get(child)!),
+          values[0],
         ),
     );
   }

@@ -1,5 +1,5 @@
 import { Auditor } from '../audit/auditor.js';
-import { type Limits, Stop } from '../limits.js';
+import type { Limits } from '../limits.js';
 import type { Machine } from '../machine.js';
 import { Batch, type Plan } from '../stepping/batch.js';
 import type { Ranges } from '../store/visited.js';
@@ -31,7 +31,7 @@ export class BreadthFirst {
   constructor(
     private readonly machine: Machine,
     private readonly crew: Crew,
-    private readonly limits: Limits,
+    limits: Limits,
   ) {
     const { checks, definition } = machine;
     this.goals = new Goals(checks);
@@ -95,7 +95,6 @@ export class BreadthFirst {
       if (task.store && !this.goals.isEmpty && this.goals.faults(depth).length > 0) task.store = false;
       this.auditor.followUp(plan);
       this.machine.trimTrees();
-      if (task.store && this.crew.store.size > this.limits.maxStates) throw new Stop('states');
     });
   }
 

@@ -49,7 +49,7 @@ export class PlainStepper implements Stepper {
       batch.found[4 * this.checks.length + THROWN + AHEAD]! |= 1 << lane;
     };
     for (const [number, action] of this.actions.entries()) {
-      for (const [, next] of successorsBy(action, state, onError)) {
+      for (const { next } of successorsBy(action, state, onError)) {
         this.pulse();
         stuck = false;
         batch.fired[number]!++;

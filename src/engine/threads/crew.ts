@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { sharedInts } from '../ints.js';
-import type { Limits } from '../limits.js';
+import { type Limits, Stop } from '../limits.js';
 import type { Machine } from '../machine.js';
 import { Expander } from '../stepping/expander.js';
 import { Store } from '../store/store.js';
@@ -91,6 +91,7 @@ export class Crew {
       // Then the main thread would do most of the work anyway, and does better to learn as it goes.
       if (queue === fresh) mostlyMissing = shared && balance < 0;
       reports.forEach(onReport);
+      if (task.kind === 'explore' && task.store && this.store.size > this.limits.maxStates) throw new Stop('states');
     }
   }
 

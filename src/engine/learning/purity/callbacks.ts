@@ -27,13 +27,15 @@ const bySource = new Map<string, Harmless | undefined>();
 /** By function, not by source: one text may be closed over different helpers. */
 const cleared = new WeakSet<object>();
 
+export const sourceOf = (callback: unknown): string => Function.prototype.toString.call(callback);
+
 function harmlessPart(callback: object): Harmless | undefined {
-  const source = Function.prototype.toString.call(callback);
+  const source = sourceOf(callback);
   if (!bySource.has(source)) bySource.set(source, readSource(source));
   return bySource.get(source);
 }
 
-function changesNothing(callback: unknown, underWay: Set<unknown>): boolean {
+function changesNothing(callback: unknown, underWay: Set<unknown>, onAlias: () => void): boolean {
   if (TRUSTED.has(callback) || underWay.has(callback)) return true;
   if (typeof callback !== 'function') return false;
   const helpers = harmlessPart(callback)?.helpers;
@@ -43,19 +45,24 @@ function changesNothing(callback: unknown, underWay: Set<unknown>): boolean {
   underWay.add(callback);
   return helpers.every((names) => {
     const scope = scopes.find((each) => Object.hasOwn(each, names[0]!));
-    return changesNothing(
-      names.reduce<unknown>((owner, name) => (owner as Record<string, unknown> | undefined)?.[name], scope),
-      underWay,
+    const helper = names.reduce<unknown>(
+      (owner, name) => (owner as Record<string, unknown> | undefined)?.[name],
+      scope,
     );
+    if (typeof helper === 'function' && helper.name !== names.at(-1)) onAlias();
+    return changesNothing(helper, underWay, onAlias);
   });
 }
 
-/** Whether calling this function, with one argument, certainly changes nothing. */
-export function isPerMember(callback: unknown): callback is (member: unknown) => unknown {
+/**
+ * Whether calling this function, with one argument, certainly changes nothing. `onAlias` is told of each helper that
+ * it calls by a name other than the helper's own, such as a parameter's.
+ */
+export function isPerMember(callback: unknown, onAlias: () => void = () => {}): boolean {
   // A second parameter would be given a position.
   if (typeof callback !== 'function' || (harmlessPart(callback)?.arity ?? Infinity) > 1) return false;
   const visited = new Set<object>();
-  const harmless = changesNothing(callback, visited);
+  const harmless = changesNothing(callback, visited, onAlias);
   // Functions that call each other are known to be harmless only once all of them are.
   if (harmless) for (const each of visited) cleared.add(each);
   return harmless;

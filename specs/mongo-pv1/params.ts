@@ -1,0 +1,53 @@
+import { bugHelp, COMMON_HELP, NO_FAULTS } from '../shared/common.js';
+import { TIMING, TIMING_HELP } from '../shared/failover.js';
+import { MEMBERS_HELP } from '../shared/members.js';
+
+export const DEFAULTS = {
+  nodes: 3,
+  members: '',
+  stranger: 'none',
+  start: 'cold',
+  elections: 2,
+  writes: 0,
+  secondsPerWrite: 1,
+  catchUpTakeover: true,
+  stepDowns: 0,
+  steady: false,
+  extra: false,
+  ...NO_FAULTS,
+  restarts: 1,
+  ...TIMING,
+  bug: 'none',
+};
+export type Params = typeof DEFAULTS;
+
+const BUGS = {
+  'forget-vote': 'a restart loses lastVote (SERVER-27154)',
+  'stale-commit': 'a primary goes on committing after it has met a higher term (SERVER-27053)',
+  'sync-by-time': 'a sync source is chosen by timestamp alone (SERVER-27149)',
+  'termless-progress': "a progress report leaves out the reporter's term (SERVER-22136)",
+  'arbiter-flaps': 'an arbiter votes even though it sees a healthy primary (SERVER-27125)',
+  'equal-takeover': 'a member takes over from a primary of its own priority',
+  'remote-step-down': 'a member makes a primary of lower priority step down, as in protocol version 0',
+};
+
+export const HELP = {
+  about: "MongoDB's protocol version 1: terms, a dry run, takeovers and pulled replication",
+  params: {
+    ...COMMON_HELP,
+    ...TIMING_HELP,
+    members: MEMBERS_HELP,
+    stranger: {
+      about: 'the first member has another config, or the name of another set',
+      choices: ['none', 'config', 'set'],
+    },
+    elections: 'how many times, in all, a member may stand. There is no limit with a clock',
+    writes: "how many entries primaries may write. A primary's first is its no-op",
+    secondsPerWrite: 'the time between two writes, which decides who is within 2 s of the latest',
+    catchUpTakeover: 'whether a member that is ahead of a new primary may take over',
+    stepDowns: 'how many replSetStepDown commands, each with a handoff, may be given',
+    steady: 'a member that can reach its primary never times out',
+    extra: 'whether to check claims that hold only sometimes, or never. Pick one with --property',
+    bug: bugHelp(BUGS),
+  },
+};

@@ -1,0 +1,66 @@
+import type { Cluster, ClusterState, Frozen, Id, ValueSet } from 'hustings';
+import type { Stopwatch } from '../shared/failover.js';
+import type { ReplicaSet } from '../shared/members.js';
+import type { Params } from './params.js';
+
+/** An oplog entry is its optime. A later write has a higher `time`, and no two have the same. */
+export interface Optime {
+  term: number;
+  time: number;
+}
+
+export type Reason = 'timeout' | 'priority takeover' | 'catch-up takeover' | 'handoff';
+
+export interface Pv1 {
+  /** The term itself is not stored. */
+  durable: { lastVote: { term: number; candidate: Id } | null; log: Optime[] };
+  volatile: {
+    term: number;
+    role: 'secondary' | 'dry run' | 'candidate' | 'primary';
+    /** On a primary: a higher term that it has met, and will adopt once it has stepped down. */
+    pendingTerm: number | null;
+    yeses: number;
+    /** In the dry run of a catch-up takeover: the primary, until it has said yes. */
+    needs: Id | null;
+    /** Whom its heartbeats show as primary. */
+    primary: Id | null;
+    /** On a primary: how far each member has reported itself to be. */
+    progress: Partial<Record<Id, Optime>>;
+    /** Kept on a primary and on an arbiter, which are the two that act on it. */
+    commitPoint: Optime | null;
+  };
+  message:
+    | { kind: 'RequestVotes'; term: number; dryRun: boolean; optime: Optime }
+    | { kind: 'VoteReply'; vote: 'yes' | 'no' | 'higher term' }
+    | { kind: 'StepUp' };
+  history: {
+    elections: number;
+    writes: number;
+    stepDowns: number;
+    won: ValueSet<{ term: number; leader: Id }>;
+    /** Each committed entry, with the term in which it was committed. */
+    committed: ValueSet<{ entry: Optime; term: number }>;
+    rolledBack: boolean;
+    refusedOnPriority: boolean;
+    watch?: Stopwatch;
+  };
+  timer: 'election' | 'freeze' | 'heartbeat' | 'first heartbeat';
+}
+
+export type State = ClusterState<Pv1>;
+
+/** What each part of the spec works with. */
+export interface Context extends ReplicaSet {
+  c: Cluster<Pv1>;
+  p: Params;
+}
+
+const NOTHING: Optime = { term: 0, time: 0 };
+
+/** An arbiter has no log, and goes by the last commit point that it has heard of. */
+export function optimeOf({ log, commitPoint }: Frozen<State>['node'][Id]): Optime {
+  return log.at(-1) ?? commitPoint ?? NOTHING;
+}
+
+/** Positive when `a` is the later. */
+export const compareOptimes = (a: Optime, b: Optime): number => a.term - b.term || a.time - b.time;

@@ -1,0 +1,54 @@
+// With a clock, both MongoDB specs time the same failure: a primary dies before the tick in which it won is over.
+import type { Frozen, Model } from 'hustings';
+
+export interface Stopwatch {
+  /** Whether someone has won since the last tick. */
+  justWon: boolean;
+  /** Seconds since the primary died, until another wins. */
+  elapsed: number | null;
+  replaced: boolean;
+  /** How often a member has voted for itself while a rival's vote was open: before the death, or since. */
+  splits: number;
+}
+
+export const TIMING = { tick: 0, splits: 0, atLeast: 0, atMost: 600 };
+
+export const TIMING_HELP = {
+  tick: 'seconds in a tick of the clock, or 0 for none. With a clock, only a primary that has just won may crash',
+  splits: 'with a clock, how many split votes to allow',
+  atLeast: 'with a clock, the least time that a failover is claimed to take, in seconds',
+  atMost: 'and the most',
+};
+
+/** Without a clock there is nothing to time, and the history has no stopwatch. */
+export function newStopwatch(tick: number): { watch?: Stopwatch } {
+  return tick > 0 ? { watch: { justWon: false, elapsed: null, replaced: false, splits: 0 } } : {};
+}
+
+export function noteTick(watch: Stopwatch, tick: number): void {
+  watch.justWon = false;
+  // In milliseconds, tenths of a second add up exactly.
+  if (watch.elapsed !== null) watch.elapsed = Math.round((watch.elapsed + tick) * 1000) / 1000;
+}
+
+export function noteDeath(watch: Stopwatch | undefined): void {
+  if (watch?.justWon && watch.elapsed === null) Object.assign(watch, { elapsed: 0, splits: 0, justWon: false });
+}
+
+export function noteWin(watch: Stopwatch | undefined): void {
+  if (watch) Object.assign(watch, { justWon: true, replaced: watch.elapsed !== null });
+}
+
+export function declareTiming<S>(
+  m: Model<S>,
+  p: typeof TIMING,
+  watchOf: (s: Frozen<S>) => Frozen<Stopwatch>,
+  hasPrimary: (s: Frozen<S>) => boolean,
+): void {
+  m.bound('split votes', (s) => watchOf(s).splits <= p.splits);
+  // What follows a failover, or a win that the primary outlived, is not being timed.
+  m.bound('the failure being timed', (s) => !watchOf(s).replaced && (watchOf(s).justWon || !hasPrimary(s)));
+  m.always('a failover takes no less than atLeast', (s) => !watchOf(s).replaced || watchOf(s).elapsed! >= p.atLeast);
+  m.always('a failover takes no more than atMost', (s) => (watchOf(s).elapsed ?? 0) <= p.atMost);
+  m.sometimes('a primary is replaced', (s) => watchOf(s).replaced);
+}

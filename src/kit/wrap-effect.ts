@@ -1,0 +1,25 @@
+import type { ActionBuilder } from '../spec/action.js';
+import { requireFunction } from '../spec/arguments.js';
+import type { Thawed } from '../values/types.js';
+
+/** The same builder, except that `first` runs before whatever effect it is given in the end. */
+export function wrapEffect<S, B>(
+  builder: ActionBuilder<S, B>,
+  first: (draft: S, bindings: Thawed<B>) => unknown,
+): ActionBuilder<S, B> {
+  // Later clauses only add bindings, so `first` still gets those that it needs.
+  const wrap = <More>(next: ActionBuilder<S, More>): ActionBuilder<S, More> => wrapEffect(next, first as never);
+  return {
+    for: (binding, domain) => wrap(builder.for(binding, domain)),
+    let: (binding, value) => wrap(builder.let(binding, value)),
+    when: (guard) => wrap(builder.when(guard)),
+    fair: (kind, options) => wrap(builder.fair(kind, options)),
+    do(effect) {
+      requireFunction(effect, '.do()');
+      builder.do((draft, bindings) => {
+        first(draft, bindings);
+        return effect(draft, bindings);
+      });
+    },
+  };
+}
