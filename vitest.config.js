@@ -1,7 +1,15 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
+const source = (path) => fileURLToPath(new URL(`src/${path}`, import.meta.url));
+
 export default defineConfig({
-  resolve: { alias: { hustings: fileURLToPath(new URL('src/index.ts', import.meta.url)) } },
+  resolve: {
+    alias: [
+      { find: /^hustings$/, replacement: source('index.ts') },
+      { find: 'hustings/vitest', replacement: source('vitest/index.ts') },
+      { find: 'hustings/fast-check', replacement: source('fuzz/traces.ts') },
+    ],
+  },
   test: { include: ['test/**/*.test.js'], testTimeout: 180_000, hookTimeout: 180_000, restoreMocks: true },
 });

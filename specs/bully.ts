@@ -20,7 +20,7 @@ const BUGS = {
 
 export default defineSpec(
   'bully',
-  { nodes: 3, start: 'cold', ...NO_FAULTS, crashes: 1, bug: 'none' },
+  { nodes: 3, start: 'cold', ...NO_FAULTS, crashes: 1, calmRestarts: false, bug: 'none' },
   (p) => {
     const nodes = ids('n', p.nodes);
     const last = nodes.at(-1)!;
@@ -34,6 +34,7 @@ export default defineSpec(
         history: {},
         faults: faultsOf(p),
         timers: { answer: {}, victory: {} },
+        mayRestart: (s, i): boolean => !p.calmRestarts || (!s.node[i].up && isQuiet(s)),
         // A node that restarts holds an election.
         onRestart: (s, i) => stand(s, i),
       },
@@ -64,29 +65,37 @@ export default defineSpec(
     };
 
     c.step('suspect')
+      .fair('weak')
       .when((s, { i }) => !hasCoordinator(s, i) && !isStanding(s, i))
       .do((s, { i }) => stand(s, i));
 
-    c.receive('Election').do((s, { i, msg }) => {
-      if (p.bug === 'ignore-election') return;
-      c.send(s, i, msg.from, { kind: 'Answer' });
-      if (!isStanding(s, i)) stand(s, i);
-    });
+    c.receive('Election')
+      .fair('weak')
+      .do((s, { i, msg }) => {
+        if (p.bug === 'ignore-election') return;
+        c.send(s, i, msg.from, { kind: 'Answer' });
+        if (!isStanding(s, i)) stand(s, i);
+      });
 
-    c.receive('Answer').do((s, { i }) => {
-      if (!c.isRunning(s, i, 'answer')) return;
-      c.stop(s, i, 'answer');
-      c.start(s, i, 'victory');
-    });
+    c.receive('Answer')
+      .fair('weak')
+      .do((s, { i }) => {
+        if (!c.isRunning(s, i, 'answer')) return;
+        c.stop(s, i, 'answer');
+        c.start(s, i, 'victory');
+      });
 
-    c.receive('Victory').do((s, { i, me, msg }) => {
-      me.coordinator = msg.from;
-      c.stop(s, i, 'answer');
-      c.stop(s, i, 'victory');
-    });
+    c.receive('Victory')
+      .fair('weak')
+      .do((s, { i, me, msg }) => {
+        me.coordinator = msg.from;
+        c.stop(s, i, 'answer');
+        c.stop(s, i, 'victory');
+      });
 
     // Delays are bounded, so this timeout outlasts any Election and its Answer.
     c.timeout('answer')
+      .fair('weak')
       .when(
         (s, { i }) =>
           p.bug === 'early-timeout' ||
@@ -95,7 +104,9 @@ export default defineSpec(
       .do((s, { i }) => announce(s, i));
 
     // An Answer came, but no Victory: it starts again. This one may fire at any moment, which only repeats work.
-    c.timeout('victory').do((s, { i }) => stand(s, i));
+    c.timeout('victory')
+      .fair('weak')
+      .do((s, { i }) => stand(s, i));
 
     const live = (s: Frozen<State>): Id[] => nodes.filter((i) => s.node[i].up);
     const isQuiet = (s: Frozen<State>): boolean => s.net.size === 0 && live(s).every((i) => !isStanding(s, i));
@@ -112,6 +123,11 @@ export default defineSpec(
         ),
     );
 
+    const followsHighest = (s: Frozen<State>, i: Id): boolean => s.node[i].coordinator === live(s).at(-1);
+    m.eventuallyAlways('in the end all live nodes follow the highest', (s) =>
+      live(s).every((i) => followsHighest(s, i)),
+    );
+
     const alive = p.nodes - Number(p.start === 'primary-crashed');
     if (p.start !== 'primary' && alive > 0) {
       m.sometimes(
@@ -124,5 +140,12 @@ export default defineSpec(
     }
     return m;
   },
-  { about: 'The Bully election: the highest live id takes over', params: { ...COMMON_HELP, bug: bugHelp(BUGS) } },
+  {
+    about: 'The Bully election: the highest live id takes over',
+    params: {
+      ...COMMON_HELP,
+      calmRestarts: 'a node comes back only if it is down, and no election is under way',
+      bug: bugHelp(BUGS),
+    },
+  },
 );

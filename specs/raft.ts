@@ -1,10 +1,12 @@
 // Raft, after Ongaro, "Consensus: Bridging Theory and Practice" (2014). Section numbers are that dissertation's.
-// Messages may be delayed for ever, reordered or duplicated. A refusal is not sent: to the candidate it is a reply that was lost.
+// Messages may be delayed for ever, reordered or duplicated. A refusal matters only for its term, so it is one step.
 import { clone, cluster, defineSpec, type Frozen, type Id, ids, ValueSet } from 'hustings';
 import { DEFAULTS, HELP } from './raft/params.js';
 import { declareProperties } from './raft/properties.js';
+import { declareRenumbering } from './raft/renumbering.js';
 import type { Log, Position, Raft, State } from './raft/state.js';
 import { faultsOf, majorityOf, startsWith } from './shared/common.js';
+import { declareStanding } from './shared/timing.js';
 
 const lastOf = (log: Frozen<Log>): Position => [log.at(-1) ?? 0, log.length];
 const isAtLeast = (a: Frozen<Position>, b: Frozen<Position>): boolean => a[0] > b[0] || (a[0] === b[0] && a[1] >= b[1]);
@@ -16,6 +18,7 @@ export default defineSpec(
     const nodes = ids('n', p.nodes);
     const last = nodes.at(-1)!;
     const majority = majorityOf(nodes.length);
+    const isTimed = p.timing !== 'any';
 
     const c = cluster<Raft>(
       {
@@ -31,8 +34,8 @@ export default defineSpec(
           committed: new ValueSet(),
           rolledBack: false,
         },
-        network: { duplicates: p.duplicates },
-        faults: faultsOf(p),
+        network: { duplicates: isTimed ? 0 : p.duplicates },
+        faults: faultsOf(isTimed ? { ...p, restarts: 0 } : p),
         onRestart(s, i) {
           if (p.bug === 'forget-vote' || p.bug === 'forget-term') s.node[i].votedFor = null;
           if (p.bug === 'forget-term') s.node[i].term = 0;
@@ -111,18 +114,25 @@ export default defineSpec(
       count(s, i, i);
     }
 
-    const hearsLeader = (s: Frozen<State>, i: Id): boolean => {
-      const { leader } = s.node[i];
-      return leader !== null && s.node[leader].role === 'leader' && c.canReach(s, i, leader);
-    };
+    const hearsLeader = (s: Frozen<State>, i: Id): boolean =>
+      (p.steady || isTimed) &&
+      c.others(i).some((j) => s.node[j].role === 'leader' && s.node[j].term >= s.node[i].term && c.canReach(s, i, j));
     // 3.6.1: the later last term is the more up to date, and then the longer log.
     const isUpToDate = (s: Frozen<State>, i: Id, position: Frozen<Position>): boolean =>
       p.bug === 'no-log-check' || isAtLeast(position, lastOf(s.node[i].log));
 
-    c.step('time out')
-      .when((s) => s.history.elections < p.elections)
-      .when((s, { i, me }) => me.role !== 'leader' && me.term < p.maxTerm && !(p.steady && hearsLeader(s, i)))
-      .do((s, { i, me }) => {
+    const isQuiet = (s: Frozen<State>): boolean =>
+      s.net.every((msg) => msg.kind === 'Append' || msg.kind === 'Appended');
+    const mayRenumber = isTimed && p.writes === 0 ? declareRenumbering(c, nodes, isQuiet) : () => false;
+    declareStanding(c, 'time out', nodes, p.timing, {
+      isQuiet: (s) => isQuiet(s) && !mayRenumber(s),
+      mayStand: (s, i) =>
+        s.history.elections < p.elections &&
+        s.node[i].role !== 'leader' &&
+        (isTimed || s.node[i].term < p.maxTerm) &&
+        !hearsLeader(s, i),
+      stand(s, i) {
+        const me = s.node[i];
         if (p.elections < Infinity) s.history.elections++;
         if (!p.preVote) return stand(s, i);
         // 9.6: it first asks whether it could win the next term, and nobody's term changes.
@@ -130,55 +140,73 @@ export default defineSpec(
         me.leader = null;
         c.broadcast(s, i, { kind: 'PreVote', term: me.term + 1, last: lastOf(me.log) });
         count(s, i, i);
-      });
+      },
+    });
+
+    // 3.3: a request from an earlier term is rejected, and the rejection carries the later one.
+    c.exchange('rejection')
+      .fair('weak')
+      .when((_, { me, peer }) => me.role !== 'follower' && peer.term > me.term)
+      .do((s, { i, peer }) => meetTerm(s, i, peer.term));
 
     if (p.preVote) {
       // 9.6: a server that has heard from a leader lately says no. Unless `steady`, that may have lapsed at any time.
-      c.receive('PreVote').do((s, { i, me, msg }) => {
-        const loyal = p.bug !== 'no-stickiness' && (me.role === 'leader' || (p.steady && hearsLeader(s, i)));
-        if (!loyal && msg.term > me.term && isUpToDate(s, i, msg.last))
-          c.send(s, i, msg.from, { kind: 'PreVoteYes', term: msg.term });
-      });
-      c.receive('PreVoteYes').do((s, { i, me, msg }) => {
-        if (me.role === 'precandidate' && msg.term === me.term + 1) count(s, i, msg.from);
-      });
+      c.receive('PreVote')
+        .fair('weak')
+        .do((s, { i, me, msg }) => {
+          const loyal = p.bug !== 'no-stickiness' && (me.role === 'leader' || hearsLeader(s, i));
+          if (!loyal && msg.term > me.term && isUpToDate(s, i, msg.last))
+            c.send(s, i, msg.from, { kind: 'PreVoteYes', term: msg.term });
+        });
+      c.receive('PreVoteYes')
+        .fair('weak')
+        .do((s, { i, me, msg }) => {
+          if (me.role === 'precandidate' && msg.term === me.term + 1) count(s, i, msg.from);
+        });
     }
 
     // 3.4: one candidate in a term, first come, first served. The same vote may be given again.
-    c.receive('RequestVote').do((s, { i, me, msg }) => {
-      meetTerm(s, i, msg.term);
-      if (msg.term < me.term || (me.votedFor ?? msg.from) !== msg.from || !isUpToDate(s, i, msg.last)) return;
-      vote(s, i, msg.from);
-      const { role, term } = s.node[msg.from];
-      if (p.bug === 'stale-vote' || (role === 'candidate' && term === msg.term))
-        c.send(s, i, msg.from, { kind: 'Vote', term: msg.term });
-    });
+    c.receive('RequestVote')
+      .fair('weak')
+      .do((s, { i, me, msg }) => {
+        meetTerm(s, i, msg.term);
+        if (msg.term < me.term || (me.votedFor ?? msg.from) !== msg.from || !isUpToDate(s, i, msg.last)) return;
+        vote(s, i, msg.from);
+        const { role, term } = s.node[msg.from];
+        if (p.bug === 'stale-vote' || (role === 'candidate' && term === msg.term))
+          c.send(s, i, msg.from, { kind: 'Vote', term: msg.term });
+      });
 
-    c.receive('Vote').do((s, { i, me, msg }) => {
-      if (me.role === 'candidate' && (msg.term === me.term || p.bug === 'stale-vote')) count(s, i, msg.from);
-    });
+    c.receive('Vote')
+      .fair('weak')
+      .do((s, { i, me, msg }) => {
+        if (me.role === 'candidate' && (msg.term === me.term || p.bug === 'stale-vote')) count(s, i, msg.from);
+      });
 
     c.step('heartbeat')
+      .fair('weak')
       .when((_, { me }) => me.role === 'leader')
       .do((s, { i }) => append(s, i));
 
-    c.receive('Append').do((s, { i, me, msg }) => {
-      meetTerm(s, i, msg.term);
-      // 3.3: a request from an earlier term is rejected.
-      if (msg.term < me.term && p.bug !== 'heed-old-leader') return;
-      // 3.4: a candidate yields to a leader whose term is at least its own.
-      if (me.role !== 'follower' && p.bug !== 'never-yield') become(s, i, 'follower');
-      me.leader = msg.from;
-      // 3.5: entries that conflict with the leader's are deleted, and those after its last are kept.
-      if (!startsWith(me.log, msg.log)) {
-        if (!startsWith(msg.log, me.log)) s.history.rolledBack = true;
-        me.log = clone(msg.log);
-      }
-      const { role, term } = s.node[msg.from];
-      if (msg.log.length > 0 && role === 'leader' && term === msg.term) {
-        c.send(s, i, msg.from, { kind: 'Appended', term: msg.term, length: msg.log.length });
-      }
-    });
+    c.receive('Append')
+      .fair('weak')
+      .do((s, { i, me, msg }) => {
+        meetTerm(s, i, msg.term);
+        // 3.3: a request from an earlier term is rejected.
+        if (msg.term < me.term && p.bug !== 'heed-old-leader') return;
+        // 3.4: a candidate yields to a leader whose term is at least its own.
+        if (me.role !== 'follower' && p.bug !== 'never-yield') become(s, i, 'follower');
+        me.leader = msg.from;
+        // 3.5: entries that conflict with the leader's are deleted, and those after its last are kept.
+        if (!startsWith(me.log, msg.log)) {
+          if (!startsWith(msg.log, me.log)) s.history.rolledBack = true;
+          me.log = clone(msg.log);
+        }
+        const { role, term } = s.node[msg.from];
+        if (msg.log.length > 0 && role === 'leader' && term === msg.term) {
+          c.send(s, i, msg.from, { kind: 'Appended', term: msg.term, length: msg.log.length });
+        }
+      });
 
     // 3.6.2: counting replicas commits only an entry of the leader's own term, and with it all before it.
     function commit(s: State, i: Id, length: number): void {
@@ -196,11 +224,13 @@ export default defineSpec(
           append(s, i);
         });
 
-      c.receive('Appended').do((s, { i, me, msg }) => {
-        if (me.role !== 'leader' || msg.term !== me.term) return;
-        me.match[msg.from] = Math.max(me.match[msg.from] ?? 0, msg.length);
-        for (let length = 1; length <= msg.length; length++) commit(s, i, length);
-      });
+      c.receive('Appended')
+        .fair('weak')
+        .do((s, { i, me, msg }) => {
+          if (me.role !== 'leader' || msg.term !== me.term) return;
+          me.match[msg.from] = Math.max(me.match[msg.from] ?? 0, msg.length);
+          for (let length = 1; length <= msg.length; length++) commit(s, i, length);
+        });
     }
 
     declareProperties(c, nodes, p);

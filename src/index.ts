@@ -1,9 +1,18 @@
 export { check } from './check/check.js';
 export type { CheckOptions, Progress } from './check/options.js';
 export type { CheckResult, PropertyResult } from './check/result.js';
+export { type ConformOptions, type ConformResult, conform } from './conformance/conform.js';
+export type { Departure } from './conformance/drive.js';
+export type { Driver } from './conformance/driver.js';
+export type { MissingFairness } from './engine/liveness/advice.js';
+export { fuzz } from './fuzz/fuzz.js';
+export type { FuzzOptions, FuzzProgress } from './fuzz/options.js';
+export type { FuzzedProperty, FuzzResult } from './fuzz/result.js';
 export { type Cluster, cluster } from './kit/cluster.js';
 export type { ClusterOptions, Faults, NetworkOptions, TimerOptions } from './kit/options.js';
 export type { ClusterState, Envelope, NodeState, Protocol } from './kit/state.js';
+export type { ReplayResult } from './saved/replay.js';
+export { replayTrace, saveTrace } from './saved/saved.js';
 export { follow, type ScriptedRun, type ScriptStep } from './script/follow.js';
 export { type TransitionSystem, transitionSystem } from './semantics/transitions.js';
 export type { ActionBuilder } from './spec/action.js';

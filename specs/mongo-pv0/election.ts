@@ -26,18 +26,19 @@ export function withdrawOwnVote({ c }: Pick<Context, 'c'>, s: State, i: Id): voi
 
 export function declareElection(context: Context, v: Views) {
   const { c, p, nodes, member, majority } = context;
+  const isRationed = p.tick === 0 && p.timing === 'any';
   const heedsRefusal = p.bug !== 'ignore-refusal';
 
   // checkShouldStandForElection. There is no election timer.
   const mayStand = (s: S, i: Id): boolean =>
     s.node[i].role === 'secondary' &&
-    (p.tick > 0 || s.history.attempts < p.attempts) &&
+    (!isRationed || s.history.attempts < p.attempts) &&
     !c.isRunning(s, i, 'sleep') &&
     v.primariesSeen(s, i).length === 0 &&
     v.isElectable(s, i);
 
   function stand(s: State, i: Id): void {
-    if (p.tick === 0) s.history.attempts++;
+    if (isRationed) s.history.attempts++;
     Object.assign(s.node[i], { role: 'phase1', tally: member[i].votes });
     for (const j of v.peersUp(s, i)) c.send(s, i, j, { kind: 'Fresh', optime: optimeOf(s, i) });
   }
@@ -64,30 +65,33 @@ export function declareElection(context: Context, v: Views) {
   }
 
   // prepareFreshResponse and _shouldVetoMember. The vetoes go by the responder's view of the candidate.
-  c.receive('Fresh').do((s, { i, msg }) => {
-    const refused =
-      msg.optime < v.latest(s, i) ||
-      primariesLevelWith(s, i, msg.from).length > 0 ||
-      v.betterThan(s, i, msg.from) !== undefined ||
-      !v.looksElectable(s, i, msg.from);
-    // The reply arrives in the same step. That loses nothing: it changes only the candidate, which may still wait.
-    const tie = optimeOf(s, i) === msg.optime;
-    for (const kind of ['send', 'receive'])
-      recordEvent({ kind, message: { kind: 'FreshReply', from: i, to: msg.from, refused, tie } });
-    if (refused && p.extra) s.history.round[msg.from].opposed = true;
-    // One refusal ends the attempt, with no sleep.
-    if (refused && heedsRefusal) return enter(context, s, msg.from, 'secondary');
-    const candidate = s.node[msg.from];
-    candidate.tally += member[i].votes;
-    // A tie is kept only where it can make the candidate withdraw.
-    candidate.tied ||= tie && msg.from !== nodes[0];
-  });
+  c.receive('Fresh')
+    .fair('weak')
+    .do((s, { i, msg }) => {
+      const refused =
+        msg.optime < v.latest(s, i) ||
+        primariesLevelWith(s, i, msg.from).length > 0 ||
+        v.betterThan(s, i, msg.from) !== undefined ||
+        !v.looksElectable(s, i, msg.from);
+      // The reply arrives in the same step. That loses nothing: it changes only the candidate, which may still wait.
+      const tie = optimeOf(s, i) === msg.optime;
+      for (const kind of ['send', 'receive'])
+        recordEvent({ kind, message: { kind: 'FreshReply', from: i, to: msg.from, refused, tie } });
+      if (refused && p.extra) s.history.round[msg.from].opposed = true;
+      // One refusal ends the attempt, with no sleep.
+      if (refused && heedsRefusal) return enter(context, s, msg.from, 'secondary');
+      const candidate = s.node[msg.from];
+      candidate.tally += member[i].votes;
+      // A tie is kept only where it can make the candidate withdraw.
+      candidate.tied ||= tie && msg.from !== nodes[0];
+    });
 
   /** With `timeouts`, any request may fail at any moment. Otherwise only those that cannot arrive do. */
-  const mayGiveUp = p.timeouts && p.tick === 0;
+  const mayGiveUp = p.timeouts && isRationed;
 
   // _onFreshnessCheckComplete
   c.step('end phase 1')
+    .fair('weak')
     .when(
       (s, { i, me }) =>
         me.role === 'phase1' && (mayGiveUp || !s.net.some((msg) => msg.kind === 'Fresh' && msg.from === i)),
@@ -110,15 +114,17 @@ export function declareElection(context: Context, v: Views) {
     });
 
   // prepareElectResponse. The request has no optime, so freshness is not checked again.
-  c.receive('Elect').do((s, { i, me, msg }) => {
-    const primaries = p.bug === 'stale-veto' ? primariesLevelWith(s, i, msg.from) : v.primariesSeen(s, i);
-    const vetoes = me.role === 'primary' || primaries.length > 0 || v.betterThan(s, i, msg.from) !== undefined;
-    const yes = !vetoes && (me.lease ?? msg.from) === msg.from;
-    if (yes) sayYes(s, i, msg.from);
-    if (msg.call && yes) s.history.round[msg.from].backers.add(i);
-    if (msg.call && vetoes && p.extra) s.history.round[msg.from].opposed = true;
-    c.reply(s, msg, { kind: 'ElectReply', vote: vetoes ? VETO : yes ? member[i].votes : 0 });
-  });
+  c.receive('Elect')
+    .fair('weak')
+    .do((s, { i, me, msg }) => {
+      const primaries = p.bug === 'stale-veto' ? primariesLevelWith(s, i, msg.from) : v.primariesSeen(s, i);
+      const vetoes = me.role === 'primary' || primaries.length > 0 || v.betterThan(s, i, msg.from) !== undefined;
+      const yes = !vetoes && (me.lease ?? msg.from) === msg.from;
+      if (yes) sayYes(s, i, msg.from);
+      if (msg.call && yes) s.history.round[msg.from].backers.add(i);
+      if (msg.call && vetoes && p.extra) s.history.round[msg.from].opposed = true;
+      c.reply(s, msg, { kind: 'ElectReply', vote: vetoes ? VETO : yes ? member[i].votes : 0 });
+    });
 
   function conclude(s: State, i: Id): void {
     if (s.node[i].tally < majority) {
@@ -137,19 +143,23 @@ export function declareElection(context: Context, v: Views) {
   }
 
   // 3.x stops counting at a majority or a veto. 2.6 waits for every member that it asked.
-  c.receive('ElectReply').do((s, { i, me, msg }) => {
-    if (p.bug === 'count-abstentions') me.tally += member[msg.from].votes;
-    else if (heedsRefusal || msg.vote !== VETO) me.tally += msg.vote;
-    if (p.version === '3.x' && (me.tally >= majority || me.tally < 0)) conclude(s, i);
-  });
+  c.receive('ElectReply')
+    .fair('weak')
+    .do((s, { i, me, msg }) => {
+      if (p.bug === 'count-abstentions') me.tally += member[msg.from].votes;
+      else if (heedsRefusal || msg.vote !== VETO) me.tally += msg.vote;
+      if (p.version === '3.x' && (me.tally >= majority || me.tally < 0)) conclude(s, i);
+    });
 
   c.step('end phase 2')
+    .fair('weak')
     .when((s, { i, me }) => me.role === 'phase2' && (mayGiveUp || !c.isAwaiting(s, i)))
     .do((s, { i }) => conclude(s, i));
 
   // It measures 30 s of real time. A restart loses the lease, but the history keeps the vote until this fires.
   c.timeout('lease')
-    .when((s) => p.slowVotes || nodes.every((j) => s.node[j].role !== 'phase2'))
+    .fair('strong')
+    .when((s) => (p.slowVotes && p.timing === 'any') || nodes.every((j) => s.node[j].role !== 'phase2'))
     .do((s, { i, me }) => {
       me.lease = null;
       s.history.saidYes[i].clear();

@@ -1,5 +1,6 @@
 // Heartbeats, and what a member does on their results. From _updatePrimaryFromHBData, in its order.
 import type { Frozen, Id } from 'hustings';
+import { declareStanding } from '../shared/timing.js';
 import { declareElection, enter } from './election.js';
 import type { Context, State } from './state.js';
 import type { Views } from './views.js';
@@ -8,7 +9,7 @@ type S = Frozen<State>;
 type Rule = [name: string, applies: (s: S, i: Id) => boolean, effect: (s: State, i: Id) => void];
 
 export function declareHeartbeats(context: Context, v: Views): void {
-  const { c, p, isRanked } = context;
+  const { c, p, nodes, isRanked } = context;
   const { mayStand, stand } = declareElection(context, v);
   const isPrimary = (s: S, i: Id): boolean => s.node[i].role === 'primary';
   const stepDown = (s: State, i: Id): void => enter(context, s, i, 'secondary');
@@ -36,18 +37,21 @@ export function declareHeartbeats(context: Context, v: Views): void {
     ],
     // Until then it takes writes.
     ['lose majority', (s, i) => isPrimary(s, i) && !v.seesMajority(s, i), stepDown],
-    ['stand', mayStand, stand],
   ];
   if (isRanked)
     rules.unshift(['yield to priority', (s, i) => isPrimary(s, i) && v.betterThan(s, i, i) !== undefined, stepDown]);
 
   // The command is not forced, so it may fail, which is the same as never arriving. It freezes the member.
-  c.receive('StepDown').do((s, { i }) => {
-    if (!isPrimary(s, i)) return;
-    stepDown(s, i);
-    c.start(s, i, 'freeze');
-  });
-  c.timeout('freeze').do(() => {});
+  c.receive('StepDown')
+    .fair('weak')
+    .do((s, { i }) => {
+      if (!isPrimary(s, i)) return;
+      stepDown(s, i);
+      c.start(s, i, 'freeze');
+    });
+  c.timeout('freeze')
+    .fair('weak')
+    .do(() => {});
 
   // A peer is marked down only if it is down or cut off, but any time may pass before that.
   function poll(s: State, i: Id, j: Id): void {
@@ -58,12 +62,19 @@ export function declareHeartbeats(context: Context, v: Views): void {
     // A heartbeat that changes nothing may come at any moment, so each rule is a step of its own.
     for (const [name, applies, effect] of rules)
       c.step(name)
+        .fair('weak')
         .when((s, { i }) => applies(s, i))
         .do((s, { i }) => effect(s, i));
+    const isQuiet = (s: S): boolean =>
+      s.net.size === 0 && nodes.every((i) => s.node[i].role === 'secondary' || isPrimary(s, i));
+    declareStanding(c, 'stand', nodes, p.timing, { mayStand, stand, isQuiet });
     if (!p.staleViews) return;
-    c.exchange('heartbeat').do((s, { i, j }) => poll(s, i, j));
+    c.exchange('heartbeat')
+      .fair('weak')
+      .do((s, { i, j }) => poll(s, i, j));
     c.step('mark down')
       .for('j', (_, { i }) => c.others(i))
+      .fair('weak')
       .when((s, { i, j }) => !c.canReach(s, i, j))
       .do((s, { i, j }) => poll(s, i, j));
     return;
@@ -71,6 +82,7 @@ export function declareHeartbeats(context: Context, v: Views): void {
 
   function react(s: State, i: Id): void {
     for (const [, applies, effect] of rules) if (applies(s, i)) effect(s, i);
+    if (mayStand(s, i)) stand(s, i);
   }
   c.timeout('sleep').do((s, { i }) => react(s, i));
   for (const timer of ['first heartbeat', 'heartbeat'] as const) {

@@ -1,6 +1,7 @@
 import { bugHelp, COMMON_HELP, NO_FAULTS } from '../shared/common.js';
-import { TIMING, TIMING_HELP } from '../shared/failover.js';
+import { CLOCK, CLOCK_HELP } from '../shared/failover.js';
 import { MEMBERS_HELP } from '../shared/members.js';
+import { TIMING_HELP } from '../shared/timing.js';
 
 export const DEFAULTS = {
   nodes: 3,
@@ -8,14 +9,16 @@ export const DEFAULTS = {
   start: 'cold',
   version: '3.x',
   attempts: 3,
+  maxWins: 3,
   writes: 0,
   secondsPerWrite: 1,
   staleViews: true,
   timeouts: true,
   slowVotes: true,
+  timing: 'any',
   extra: false,
   ...NO_FAULTS,
-  ...TIMING,
+  ...CLOCK,
   bug: 'none',
 };
 export type Params = typeof DEFAULTS;
@@ -33,15 +36,17 @@ export const HELP = {
   about: "MongoDB's protocol version 0: two phases, vetoes and a 30 s lock, with no terms",
   params: {
     ...COMMON_HELP,
-    ...TIMING_HELP,
+    ...CLOCK_HELP,
     members: MEMBERS_HELP,
     version: { about: 'whose rules for counting votes and asking a primary to step down', choices: ['3.x', '2.6'] },
-    attempts: 'how many times, in all, a member may start phase 1. There is no limit with a clock',
+    attempts: 'how many times, in all, a member may start phase 1. There is no limit with a clock or a timing',
+    maxWins: 'with a timing, the bound on how many elections are won',
     writes: 'how many entries clients may write',
     secondsPerWrite: 'the time between two writes, which decides who is within 10 s of the latest',
     staleViews: 'whether members know each other only from heartbeats. Otherwise they see the present',
     timeouts: 'whether a candidate may give up on replies that are still on their way',
     slowVotes: 'whether a lease may run out while a vote is still open',
+    timing: TIMING_HELP,
     extra: 'whether to check claims that hold only sometimes, or never. Pick one with --property',
     bug: bugHelp(BUGS),
   },

@@ -1,5 +1,5 @@
 import type { Frozen, Id } from 'hustings';
-import { declareTiming } from '../shared/failover.js';
+import { declareStopwatch } from '../shared/failover.js';
 import type { Context, State } from './state.js';
 
 type S = Frozen<State>;
@@ -47,13 +47,22 @@ export function declareProperties(context: Context): void {
   }
 
   if (p.tick > 0)
-    declareTiming(
+    declareStopwatch(
       m,
       p,
       (s) => s.history.watch!,
       (s) => primaries(s).length > 0,
     );
-  else declareWitnesses(context);
+  else if (p.timing === 'any') declareWitnesses(context);
+  else {
+    const top = Math.max(...nodes.map((i) => member[i].priority));
+    m.bound('wins', (s) => s.history.wins <= p.maxWins);
+    m.eventually('a primary is elected', (s) => primaries(s).length > 0);
+    m.eventuallyAlways('in the end there is one primary', (s) => primaries(s).length === 1);
+    m.eventuallyAlways('in the end the highest priority leads', (s) =>
+      primaries(s).some((i) => member[i].priority === top),
+    );
+  }
 }
 
 /** Each is declared only where the parameters leave room for it. */
@@ -82,6 +91,12 @@ function declareWitnesses({
   const firstWin = p.start === 'cold' ? 1 : 2;
   m.sometimes('an election is won', (s) => s.history.wins >= firstWin);
   if (p.writes > 0) m.sometimes('a write is acknowledged', (s) => s.history.acknowledged.size > 0);
+  if (p.writes > 1 && p.partitions && p.heals > 0 && p.attempts >= attemptsFor(2)) {
+    m.sometimes('a later primary follows an acknowledged write', (s) =>
+      [...s.history.acknowledged.values()].some((wins) => wins < s.history.wins),
+    );
+    m.sometimes('an entry is rolled back', (s) => s.history.rolledBack);
+  }
   if (rivals.length < 2 || p.attempts < attemptsFor(2) || p.bug !== 'none') return;
   m.sometimes('two rivals split the votes', (s) => nodes.filter((i) => s.node[i].role === 'phase2').length > 1);
   m.sometimes('an election is lost', (s) =>

@@ -10,6 +10,7 @@ export function declareReplication({ c, p, nodes, member, writeMajority, votesOf
 
   // A member syncs from any that has a higher optime. If their histories differ, it first undoes its own entries.
   c.exchange('sync')
+    .fair('weak')
     .when((s, { i, j, me }) => me.role === 'secondary' && !member[i].arbiter && optimeOf(s, j) > optimeOf(s, i))
     .do((s, { me, peer }) => {
       if (startsWith(peer.log, me.log)) me.log.push(peer.log[me.log.length]!);

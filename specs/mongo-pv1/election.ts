@@ -1,13 +1,15 @@
 // The dry run and the real election. From ElectionState, VoteRequester and processReplSetRequestVotes.
 import type { Frozen, Id } from 'hustings';
 import { noteWin } from '../shared/failover.js';
+import { declareStanding } from '../shared/timing.js';
 import { type Context, compareOptimes, optimeOf, type Reason, type State } from './state.js';
-import { dropSpentRequests, enter, meetTerm, rearm, stepDown } from './terms.js';
+import { declareRenumbering, dropSpentRequests, enter, meetTerm, rearm, stepDown } from './terms.js';
 
 type S = Frozen<State>;
 
 export function declareElection(context: Context) {
   const { c, p, nodes, member, majority, votesOf } = context;
+  const isRationed = p.tick === 0 && p.timing === 'any';
 
   // _getMyUnelectableReason. Other members' priorities play no part. Its view of who is up may be stale, so with no
   // clock it is let stand without a majority in reach: that only adds behaviours.
@@ -15,7 +17,7 @@ export function declareElection(context: Context) {
     member[i].priority > 0 &&
     s.node[i].role === 'secondary' &&
     !c.isRunning(s, i, 'freeze') &&
-    (p.tick > 0 ? votesOf(nodes.filter((j) => c.canReach(s, i, j))) >= majority : s.history.elections < p.elections);
+    (isRationed ? s.history.elections < p.elections : votesOf(nodes.filter((j) => c.canReach(s, i, j))) >= majority);
 
   function requestVotes(s: State, i: Id, dryRun: boolean): void {
     const me = s.node[i];
@@ -49,7 +51,7 @@ export function declareElection(context: Context) {
   }
 
   function stand(s: State, i: Id, reason: Reason): void {
-    if (p.tick === 0) s.history.elections++;
+    if (isRationed) s.history.elections++;
     rearm(context, s, i);
     if (reason === 'handoff') return standForReal(s, i);
     requestVotes(s, i, true);
@@ -60,56 +62,68 @@ export function declareElection(context: Context) {
   const isStranger = (i: Id): boolean => p.stranger !== 'none' && i === nodes[0];
 
   // The voter adopts a higher term even if it then refuses. A primary can step down and vote in one go.
-  c.receive('RequestVotes').do((s, { i, me, msg }) => {
-    meetTerm(context, s, i, msg.term);
-    if (me.pendingTerm !== null) stepDown(context, s, i);
-    const refused =
-      // The configs differ, or the names of the sets do.
-      isStranger(i) !== isStranger(msg.from) ||
-      msg.term < me.term ||
-      compareOptimes(msg.optime, optimeOf(me)) < 0 ||
-      // Unlike Raft, this refuses the same candidate too. A dry run gets a yes even from a healthy primary.
-      (!msg.dryRun && me.lastVote?.term === msg.term);
-    // An arbiter stays with a healthy primary whose priority is at least the candidate's.
-    const loyal =
-      member[i].arbiter &&
-      p.bug !== 'arbiter-flaps' &&
-      me.primary !== null &&
-      me.primary !== msg.from &&
-      member[me.primary].priority >= member[msg.from].priority;
-    if (p.extra && loyal && !refused) s.history.refusedOnPriority = true;
-    const yes = !refused && !loyal;
-    if (yes && !msg.dryRun) {
-      me.lastVote = { term: msg.term, candidate: msg.from };
-      dropSpentRequests(context, s, i);
-    }
-    c.reply(s, msg, { kind: 'VoteReply', vote: yes ? 'yes' : msg.term < me.term ? 'higher term' : 'no' });
-    // With no clock a candidate may give up at any moment, which is all that a refusal could make it do.
-    if (!yes && p.tick === 0) c.discard(s, (reply) => reply.kind === 'VoteReply' && reply.vote !== 'yes');
-  });
+  c.receive('RequestVotes')
+    .fair('weak')
+    .do((s, { i, me, msg }) => {
+      meetTerm(context, s, i, msg.term);
+      if (me.pendingTerm !== null) stepDown(context, s, i);
+      const refused =
+        // The configs differ, or the names of the sets do.
+        isStranger(i) !== isStranger(msg.from) ||
+        msg.term < me.term ||
+        compareOptimes(msg.optime, optimeOf(me)) < 0 ||
+        // Unlike Raft, this refuses the same candidate too. A dry run gets a yes even from a healthy primary.
+        (!msg.dryRun && me.lastVote?.term === msg.term);
+      // An arbiter stays with a healthy primary whose priority is at least the candidate's.
+      const loyal =
+        member[i].arbiter &&
+        p.bug !== 'arbiter-flaps' &&
+        me.primary !== null &&
+        me.primary !== msg.from &&
+        member[me.primary].priority >= member[msg.from].priority;
+      if (p.extra && loyal && !refused) s.history.refusedOnPriority = true;
+      const yes = !refused && !loyal;
+      if (yes && !msg.dryRun) {
+        me.lastVote = { term: msg.term, candidate: msg.from };
+        dropSpentRequests(context, s, i);
+      }
+      c.reply(s, msg, { kind: 'VoteReply', vote: yes ? 'yes' : msg.term < me.term ? 'higher term' : 'no' });
+      // Where a candidate may give up at any moment, a refusal could make it do nothing new.
+      if (!yes && isRationed) c.discard(s, (reply) => reply.kind === 'VoteReply' && reply.vote !== 'yes');
+    });
 
   // A higher term in a reply fails the election, but is not adopted.
-  c.receive('VoteReply').do((s, { i, me, msg }) => {
-    if (msg.vote === 'higher term') return enter(context, s, i, 'secondary');
-    if (msg.vote === 'no') return;
-    me.yeses++;
-    if (me.needs === msg.from) me.needs = null;
-    advance(s, i);
-  });
+  c.receive('VoteReply')
+    .fair('weak')
+    .do((s, { i, me, msg }) => {
+      if (msg.vote === 'higher term') return enter(context, s, i, 'secondary');
+      if (msg.vote === 'no') return;
+      me.yeses++;
+      if (me.needs === msg.from) me.needs = null;
+      advance(s, i);
+    });
 
   // Every call has been answered or has failed, and with no clock any of them may fail. Nothing is sent again.
   c.step('lose election')
-    .when((s, { i, me }) => (me.role === 'dry run' || me.role === 'candidate') && (p.tick === 0 || !c.isAwaiting(s, i)))
+    .fair('weak')
+    .when((s, { i, me }) => (me.role === 'dry run' || me.role === 'candidate') && (isRationed || !c.isAwaiting(s, i)))
     .do((s, { i }) => enter(context, s, i, 'secondary'));
+
+  const isIdle = (s: S): boolean =>
+    s.net.size === 0 && nodes.every((i) => s.node[i].role === 'secondary' || s.node[i].role === 'primary');
+  const mayRenumber = p.timing !== 'any' && p.writes === 0 ? declareRenumbering(context, isIdle) : () => false;
+  const isQuiet = (s: S): boolean => isIdle(s) && !mayRenumber(s);
 
   if (p.tick > 0) {
     c.timeout('election').do((s, { i }) => (mayStand(s, i) ? stand(s, i, 'timeout') : rearm(context, s, i)));
   } else {
-    c.step('time out')
-      .when((s, { i }) => mayStand(s, i) && !(p.steady && hearsPrimary(context, s, i)))
-      .do((s, { i }) => stand(s, i, 'timeout'));
+    declareStanding(c, 'time out', nodes, p.timing, {
+      mayStand: (s, i) => mayStand(s, i) && !((p.steady || !isRationed) && hearsPrimary(context, s, i)),
+      stand: (s, i) => stand(s, i, 'timeout'),
+      isQuiet,
+    });
   }
-  return { mayStand, stand };
+  return { mayStand, stand, isQuiet };
 }
 
 export type Election = ReturnType<typeof declareElection>;

@@ -24,7 +24,10 @@ export function declareHeartbeats(context: Context): void {
     else if (peer.role !== 'primary' && me.primary === j) me.primary = null;
   }
 
-  if (p.tick === 0) c.exchange('heartbeat').do((s, { i, j }) => poll(s, i, j));
+  if (p.tick === 0)
+    c.exchange('heartbeat')
+      .fair('weak')
+      .do((s, { i, j }) => poll(s, i, j));
   else {
     for (const timer of ['first heartbeat', 'heartbeat'] as const) {
       c.timeout(timer).do((s, { i }) => {
@@ -36,18 +39,21 @@ export function declareHeartbeats(context: Context): void {
 
   if (nodes.some(tracksPrimary)) {
     c.step('mark primary down')
+      .fair('weak')
       .when((s, { i, me }) => me.primary !== null && !c.canReach(s, i, me.primary))
       .do((_, { me }) => (me.primary = null));
   }
 
   if (p.writes > 0) {
     c.step('finish stepping down')
+      .fair('weak')
       .when((_, { me }) => me.pendingTerm !== null)
       .do((s, { i }) => stepDown(context, s, i));
   }
 
   // Members that are silent for an election timeout leave it without a majority.
   c.step('lose majority')
+    .fair('weak')
     .when((s, { i, me }) => me.role === 'primary' && votesOf(nodes.filter((j) => c.canReach(s, i, j))) < majority)
     .do((s, { i }) => stepDown(context, s, i));
 }

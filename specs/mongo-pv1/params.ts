@@ -1,6 +1,7 @@
 import { bugHelp, COMMON_HELP, NO_FAULTS } from '../shared/common.js';
-import { TIMING, TIMING_HELP } from '../shared/failover.js';
+import { CLOCK, CLOCK_HELP } from '../shared/failover.js';
 import { MEMBERS_HELP } from '../shared/members.js';
+import { TIMING_HELP } from '../shared/timing.js';
 
 export const DEFAULTS = {
   nodes: 3,
@@ -8,15 +9,17 @@ export const DEFAULTS = {
   stranger: 'none',
   start: 'cold',
   elections: 2,
+  maxTerm: 4,
   writes: 0,
   secondsPerWrite: 1,
   catchUpTakeover: true,
   stepDowns: 0,
   steady: false,
+  timing: 'any',
   extra: false,
   ...NO_FAULTS,
   restarts: 1,
-  ...TIMING,
+  ...CLOCK,
   bug: 'none',
 };
 export type Params = typeof DEFAULTS;
@@ -35,18 +38,20 @@ export const HELP = {
   about: "MongoDB's protocol version 1: terms, a dry run, takeovers and pulled replication",
   params: {
     ...COMMON_HELP,
-    ...TIMING_HELP,
+    ...CLOCK_HELP,
     members: MEMBERS_HELP,
     stranger: {
       about: 'the first member has another config, or the name of another set',
       choices: ['none', 'config', 'set'],
     },
-    elections: 'how many times, in all, a member may stand. There is no limit with a clock',
+    elections: 'how many times, in all, a member may stand. There is no limit with a clock or a timing',
+    maxTerm: 'with a timing, the bound on terms',
     writes: "how many entries primaries may write. A primary's first is its no-op",
     secondsPerWrite: 'the time between two writes, which decides who is within 2 s of the latest',
     catchUpTakeover: 'whether a member that is ahead of a new primary may take over',
     stepDowns: 'how many replSetStepDown commands, each with a handoff, may be given',
     steady: 'a member that can reach its primary never times out',
+    timing: TIMING_HELP,
     extra: 'whether to check claims that hold only sometimes, or never. Pick one with --property',
     bug: bugHelp(BUGS),
   },

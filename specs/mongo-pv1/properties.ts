@@ -1,5 +1,5 @@
 import type { Frozen, Id } from 'hustings';
-import { declareTiming } from '../shared/failover.js';
+import { declareStopwatch } from '../shared/failover.js';
 import { canSplit, hasOneWinnerPerTerm, isSplit } from '../shared/terms.js';
 import { hearsPrimary } from './election.js';
 import type { Context, State } from './state.js';
@@ -26,13 +26,27 @@ export function declareProperties(context: Context): void {
   }
   if (p.extra) declareClaims(context);
   if (p.tick > 0)
-    declareTiming(
+    declareStopwatch(
       m,
       p,
       (s) => s.history.watch!,
       (s) => primariesOf(nodes, s).length > 0,
     );
-  else declareWitnesses(context);
+  else if (p.timing === 'any') declareWitnesses(context);
+  else declareLiveness(context);
+}
+
+function declareLiveness({ c: { m }, p, nodes, member, isRanked }: Context): void {
+  const top = Math.max(...nodes.map((i) => member[i].priority));
+  const lasting = (s: S): Id[] =>
+    primariesOf(nodes, s).filter((i) => nodes.every((j) => s.node[j].term <= s.node[i].term));
+  m.bound('terms', (s) => nodes.every((i) => s.node[i].term <= p.maxTerm));
+  m.eventuallyAlways('a primary stays', (s) => lasting(s).length > 0);
+  if (!isRanked) return;
+  m.sometimes('a lower priority leads', (s) => primariesOf(nodes, s).some((i) => member[i].priority < top));
+  m.eventuallyAlways('in the end the highest priority leads', (s) =>
+    lasting(s).some((i) => member[i].priority === top),
+  );
 }
 
 function declareClaims(context: Context): void {

@@ -43,6 +43,7 @@ export function declareReplication(context: Context): void {
   // A source must be ahead in term and then timestamp, but may be in any term itself: the fetch may have been sent
   // before the fetcher's last vote. A new primary catches up in the same way, until its first write.
   c.exchange('fetch')
+    .fair('weak')
     .when(
       (_, { i, j, me }) =>
         !member[i].arbiter &&
@@ -70,6 +71,7 @@ export function declareReplication(context: Context): void {
 
   // replSetUpdatePosition. Pulling does not check the source's term, so the report must carry the reporter's.
   c.exchange('hear progress')
+    .fair('weak')
     .when((_, { j, me, peer }) => me.role === 'primary' && peer.role === 'secondary' && !member[j].arbiter)
     .do((s, { i, j, peer }) => {
       if (p.bug !== 'termless-progress') meetTerm(context, s, i, peer.term);

@@ -9,7 +9,7 @@ type S = Frozen<State>;
 
 const FRESH_ENOUGH_SECONDS = 2;
 
-export function declareTakeovers(context: Context, { mayStand, stand }: Election): void {
+export function declareTakeovers(context: Context, { mayStand, stand, isQuiet }: Election): void {
   const { c, p, nodes, member, writeMajority, isRanked, votesOf } = context;
   const inReach = (s: S, i: Id): Id[] => nodes.filter((j) => c.canReach(s, i, j) && !member[j].arbiter);
   const latestKnown = (s: S, i: Id): Optime =>
@@ -21,6 +21,8 @@ export function declareTakeovers(context: Context, { mayStand, stand }: Election
   const takeover = (name: string) =>
     c
       .step(name)
+      .fair('strong')
+      .when((s) => p.timing === 'any' || isQuiet(s))
       .when(
         (s, { i, me }) =>
           me.primary !== null && s.history.won.has({ term: me.term, leader: me.primary }) && mayStand(s, i),
@@ -73,6 +75,10 @@ export function declareTakeovers(context: Context, { mayStand, stand }: Election
       stepDown(context, s, i);
       c.start(s, i, 'freeze');
     });
-  c.receive('StepUp').do((s, { i }) => mayStand(s, i) && stand(s, i, 'handoff'));
-  c.timeout('freeze').do(() => {});
+  c.receive('StepUp')
+    .fair('weak')
+    .do((s, { i }) => mayStand(s, i) && stand(s, i, 'handoff'));
+  c.timeout('freeze')
+    .fair('weak')
+    .do(() => {});
 }

@@ -1,4 +1,5 @@
 import { bugHelp, COMMON_HELP, NO_FAULTS } from '../shared/common.js';
+import { TIMING_HELP } from '../shared/timing.js';
 
 export const DEFAULTS = {
   nodes: 3,
@@ -8,6 +9,7 @@ export const DEFAULTS = {
   writes: 0,
   preVote: false,
   steady: false,
+  timing: 'any',
   extra: false,
   ...NO_FAULTS,
   restarts: Infinity,
@@ -36,6 +38,7 @@ export const HELP = {
     writes: 'how many entries clients may write',
     preVote: 'whether a server polls the others before it raises its term',
     steady: 'a server that can reach its leader never times out, and the leader keeps a majority',
+    timing: TIMING_HELP,
     extra: 'whether to check the rules of voting and following too, which a bug may break sooner',
     duplicates: 'how many messages the network may duplicate',
     bug: bugHelp(BUGS),

@@ -9,7 +9,8 @@ export function declareProperties({ m, canReach }: Cluster<Raft>, nodes: readonl
   const leaders = (s: Frozen<State>): Id[] => nodes.filter((i) => s.node[i].role === 'leader');
 
   m.always('at most one primary per term', (s) => hasOneWinnerPerTerm(s.history.won));
-  m.everyStep('terms never fall', (before, after) => nodes.every((i) => after.node[i].term >= before.node[i].term));
+  if (p.timing === 'any')
+    m.everyStep('terms never fall', (before, after) => nodes.every((i) => after.node[i].term >= before.node[i].term));
   if (p.extra) {
     m.always(
       'one vote per term',
@@ -37,6 +38,15 @@ export function declareProperties({ m, canReach }: Cluster<Raft>, nodes: readonl
           .every(({ log }) => startsWith(s.node[i].log, log)),
       ),
     );
+  }
+
+  if (p.timing !== 'any') {
+    m.bound('terms', (s) => nodes.every((i) => s.node[i].term <= p.maxTerm));
+    m.eventually('a leader is elected', (s) => leaders(s).length > 0);
+    m.eventuallyAlways('a leader stays', (s) =>
+      leaders(s).some((i) => nodes.every((j) => s.node[j].term <= s.node[i].term)),
+    );
+    return;
   }
 
   if (p.steady) {

@@ -11,9 +11,9 @@ export interface Stopwatch {
   splits: number;
 }
 
-export const TIMING = { tick: 0, splits: 0, atLeast: 0, atMost: 600 };
+export const CLOCK = { tick: 0, splits: 0, atLeast: 0, atMost: 600 };
 
-export const TIMING_HELP = {
+export const CLOCK_HELP = {
   tick: 'seconds in a tick of the clock, or 0 for none. With a clock, only a primary that has just won may crash',
   splits: 'with a clock, how many split votes to allow',
   atLeast: 'with a clock, the least time that a failover is claimed to take, in seconds',
@@ -39,9 +39,9 @@ export function noteWin(watch: Stopwatch | undefined): void {
   if (watch) Object.assign(watch, { justWon: true, replaced: watch.elapsed !== null });
 }
 
-export function declareTiming<S>(
+export function declareStopwatch<S>(
   m: Model<S>,
-  p: typeof TIMING,
+  p: typeof CLOCK,
   watchOf: (s: Frozen<S>) => Frozen<Stopwatch>,
   hasPrimary: (s: Frozen<S>) => boolean,
 ): void {

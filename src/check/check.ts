@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { Limits } from '../engine/limits.js';
+import { forLiveness } from '../engine/liveness/liveness.js';
 import { type Findings, type SearchOptions, search } from '../engine/search/search.js';
 import type { Staffing } from '../engine/threads/crew.js';
-import type { Check, Definition } from '../spec/definition.js';
+import type { Check, Definition, Liveness } from '../spec/definition.js';
 import { instantiate, type Spec } from '../spec/spec.js';
-import { type CheckOptions, type Progress, validateOptions } from './options.js';
+import { type CheckOptions, type Progress, validateCheckOptions } from './options.js';
 import type { CheckResult, PropertyResult } from './result.js';
 import { selectProperties } from './select.js';
 
@@ -22,7 +23,7 @@ export async function checkWith<S, P>(
   options: CheckOptions<P>,
   thresholds: Omit<Staffing, 'threads'>,
 ): Promise<CheckResult<S, P>> {
-  validateOptions(options);
+  validateCheckOptions(options);
   const limits = new Limits(options);
   const { name, params, definition: whole } = instantiate(spec, options.params);
   const definition = {
@@ -36,17 +37,27 @@ export async function checkWith<S, P>(
     staffing: { ...thresholds, threads: plain ? 1 : (options.workers ?? availableParallelism()) },
     maxDepth: Infinity,
     untilMet: false,
-    onProgress: ({ tracing, ...counts }) =>
-      options.onProgress?.({ phase: tracing ? 'trace' : phase, ...counts, seconds: limits.seconds }),
+    onProgress: (now) =>
+      options.onProgress?.({ ...now, phase: now.phase === 'search' ? phase : now.phase, seconds: limits.seconds }),
   });
 
-  const found = await search(definition, searchOptions('search'));
-  const unreduced = await settleUnreduced(definition, found, searchOptions('unreduced'));
-  const properties = definition.properties.map((property) =>
-    judge(property, unreduced?.properties.includes(property) ? unreduced.found : found),
-  ) as PropertyResult<S>[];
+  // Without a symmetry, one search serves both safety and liveness.
+  const isLive = definition.liveness.length > 0;
+  const together = isLive && definition.groups.length === 0;
+  const liveAlone = isLive && !together && forLiveness({ ...definition, properties: [] });
+  const safety = { ...definition, liveness: [] };
+  const found = await search(together ? forLiveness(definition) : safety, searchOptions('search'));
+  const unreduced = await settleUnreduced(safety, found, searchOptions('unreduced'));
+  const live = liveAlone && found.complete ? await search(liveAlone, searchOptions('unreduced')) : found;
+  const properties = [
+    ...definition.properties.map((property) =>
+      judge(property, unreduced?.properties.includes(property) ? unreduced.found : found),
+    ),
+    ...definition.liveness.map((property) => judgeLive(property, live)),
+  ] as PropertyResult<S>[];
   const violated = properties.some((property) => property.verdict === 'violated');
-  const reason = violated ? undefined : (found.stopped ?? unreduced?.found.stopped);
+  const unsettled = properties.some((property) => property.verdict === 'unknown') ? 'bounds' : undefined;
+  const reason = violated ? undefined : (found.stopped ?? unreduced?.found.stopped ?? live.stopped ?? unsettled);
   return {
     spec: name,
     params: params as P,
@@ -97,6 +108,12 @@ function judge(property: Check, { traces, complete }: Findings): PropertyResult 
   const trace = traces.get(property);
   if (trace) return { name, kind, verdict: kind === 'sometimes' ? 'holds' : 'violated', trace };
   return { name, kind, verdict: !complete ? 'unknown' : kind === 'sometimes' ? 'violated' : 'holds' };
+}
+
+function judgeLive(property: Liveness, { live, cut }: Findings): PropertyResult {
+  const finding = live.get(property) ?? { verdict: 'unknown' };
+  const limited = finding.verdict === 'holds' && cut.some((count) => count > 0);
+  return { name: property.name, kind: property.kind, ...finding, ...(limited && { withinBounds: true }) };
 }
 
 function firedByName({ actions }: Definition, { fired }: Findings): CheckResult['actions'] {

@@ -6,8 +6,8 @@ import { suggest } from '../text/nearest.js';
 import { isObject } from '../values/kinds.js';
 
 export interface Progress {
-  /** `unreduced` is a second search, without symmetry, for a `sometimes` that the first could not settle. */
-  phase: 'search' | 'unreduced' | 'trace';
+  /** `unreduced` is a second search, without symmetry, for liveness or a `sometimes` that the first could not settle. */
+  phase: 'search' | 'unreduced' | 'trace' | 'liveness';
   states: number;
   depth: number;
   seconds: number;
@@ -37,13 +37,15 @@ export interface CheckOptions<P = Params> {
 
 export const MAX_WORKERS = 256;
 
-type Rule = [wanted: string, accepts: (value: unknown) => boolean];
+export type Rule = [wanted: string, accepts: (value: unknown) => boolean];
 
 const flag: Rule = ['true or false', (value) => typeof value === 'boolean'];
 const positive: Rule = ['a number above 0', (value) => typeof value === 'number' && value > 0];
+export const PARAMS: Rule = ['an object', isObject];
+export const COUNT: Rule = ['a whole number above 0', (value) => Number.isInteger(value) && positive[1](value)];
 
 export const OPTION_RULES: Record<keyof CheckOptions, Rule> = {
-  params: ['an object', isObject],
+  params: PARAMS,
   properties: [
     'an array of one or more names',
     (value) => Array.isArray(value) && value.length > 0 && value.every((name) => typeof name === 'string'),
@@ -53,10 +55,7 @@ export const OPTION_RULES: Record<keyof CheckOptions, Rule> = {
     `a whole number from 1 to ${MAX_WORKERS}`,
     (value) => Number.isInteger(value) && positive[1](value) && (value as number) <= MAX_WORKERS,
   ],
-  maxStates: [
-    'a whole number above 0',
-    (value) => (Number.isInteger(value) || value === Infinity) && positive[1](value),
-  ],
+  maxStates: [COUNT[0], (value) => value === Infinity || COUNT[1](value)],
   maxTime: positive,
   maxMemory: positive,
   plain: flag,
@@ -64,19 +63,20 @@ export const OPTION_RULES: Record<keyof CheckOptions, Rule> = {
   onProgress: ['a function', (value) => typeof value === 'function'],
 };
 
-export function validateOptions(options: unknown): void {
+export function validateOptions(call: string, rules: Record<string, Rule>, options: unknown): void {
   if (!isObject(options))
-    throw new SpecError(`The options of check() must be an object, but got ${describe(options)}.`);
+    throw new SpecError(`The options of ${call} must be an object, but got ${describe(options)}.`);
   for (const [name, value] of Object.entries(options)) {
-    if (!Object.hasOwn(OPTION_RULES, name)) {
-      throw new SpecError(
-        `check() has no option ${quote(name)}. ${suggest(name, Object.keys(OPTION_RULES), 'options')}`,
-      );
-    }
-    const [wanted, accepts] = OPTION_RULES[name as keyof CheckOptions];
+    if (!Object.hasOwn(rules, name))
+      throw new SpecError(`${call} has no option ${quote(name)}. ${suggest(name, Object.keys(rules), 'options')}`);
+    const [wanted, accepts] = rules[name]!;
     if (value !== undefined && !accepts(value))
       throw new SpecError(`Option ${quote(name)} must be ${wanted}, but got ${describe(value)}.`);
   }
+}
+
+export function validateCheckOptions(options: unknown): void {
+  validateOptions('check()', OPTION_RULES, options);
   const { plain, workers = 1 } = options as CheckOptions;
   if (plain && workers > 1)
     throw new SpecError('The plain semantics runs on one thread. Leave out "workers" or "plain".');

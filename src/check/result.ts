@@ -1,15 +1,21 @@
 import type { StopReason } from '../engine/limits.js';
+import type { MissingFairness } from '../engine/liveness/advice.js';
 import type { FieldWidth } from '../engine/search/widest.js';
+import type { Liveness } from '../spec/definition.js';
 import type { Params } from '../spec/spec.js';
 import type { Trace } from '../spec/trace.js';
 import type { Frozen } from '../values/types.js';
 
 export interface PropertyResult<S = unknown> {
   name: string;
-  kind: 'always' | 'sometimes' | 'everyStep' | 'noDeadlock';
+  kind: 'always' | 'sometimes' | 'everyStep' | 'noDeadlock' | Liveness['kind'];
   verdict: 'holds' | 'violated' | 'unknown';
-  /** A shortest counterexample, or the witness of a `sometimes`. An unmet `sometimes` has none. */
+  /** A shortest counterexample, a short lasso, or the witness of a `sometimes`. An unmet `sometimes` has none. */
   trace?: Trace<Frozen<S>>;
+  /** On a liveness property that holds, if a bound cut anything: it says nothing of behaviours that leave the bounds. */
+  withinBounds?: true;
+  /** On one that is violated where nothing is declared fair: what would make it hold. Empty if fairness is not enough. */
+  missingFairness?: MissingFairness[];
 }
 
 export interface CheckResult<S = unknown, P = Params> {
@@ -28,8 +34,8 @@ export interface CheckResult<S = unknown, P = Params> {
   bounds: { name: string; cut: number }[];
   actions: { name: string; fired: number }[];
   properties: PropertyResult<S>[];
-  /** Present when the verdict is `incomplete`. */
-  stopped?: { reason: StopReason; widestFields: FieldWidth[] };
+  /** Present when the verdict is `incomplete`. The reason is `bounds` if no fair behaviour stays within them. */
+  stopped?: { reason: StopReason | 'bounds'; widestFields: FieldWidth[] };
   /** These vary from run to run. `learned` counts the runs of the spec's functions that the engine needed. */
   stats: { seconds: number; threads: number; learned: number; peakMiB: number };
 }

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
+import { errorText } from '../output/error.js';
+import { painterFor } from '../output/style.js';
 import { SpecError } from '../spec/errors.js';
 import { EXIT } from './exit-codes.js';
-import { errorText } from './output/error.js';
-import { painterFor } from './output/style.js';
 import { program } from './program.js';
 
 // A reader such as `head` may close the pipe early. The exit code still gives the verdict.

@@ -2,6 +2,14 @@ import { SpecError } from '../spec/errors.js';
 import type { Param, Params, Spec } from '../spec/spec.js';
 import { quote } from '../text/escape.js';
 
+/** The options of every command that runs a spec. */
+export interface RunFlags {
+  param?: string[];
+  property?: string[];
+  json?: boolean;
+  saveTrace?: string;
+}
+
 /** `Number` alone would read an empty text as 0. */
 export function toNumber(text: string): number {
   return text.trim() === '' ? Number.NaN : Number(text);

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { Command, InvalidArgumentError } from 'commander';
-import { type CheckOptions, OPTION_RULES } from '../check/options.js';
+import { OPTION_RULES, type Rule } from '../check/options.js';
+import { DEFAULT_MAX_STEPS, DEFAULT_RUNS, FUZZ_RULES } from '../fuzz/options.js';
 import { printable } from '../text/escape.js';
-import { type CheckFlags, checkCommand } from './commands/check.js';
+import { checkCommand } from './commands/check.js';
 import { initCommand } from './commands/init.js';
 import { listCommand } from './commands/list.js';
 import { PACKAGE_JSON } from './package-files.js';
@@ -15,14 +16,16 @@ Examples:
   hustings check raft -p nodes=5 -p maxTerm=1
   hustings check raft -p bug=forget-vote   see a counterexample
   hustings check raft --json --max-time 60
+  hustings fuzz raft -p nodes=5..7 --max-time 10
+  hustings check raft -p bug=forget-vote --save-trace bug.json
+  hustings replay bug.json -p bug=none
 
 Exit codes:
-  0 holds   3 violated   4 incomplete   2 the spec or an option is wrong`;
+  0 holds, or no violation found   3 violated   4 incomplete   2 the spec or an option is wrong`;
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-function numberFor(option: keyof CheckOptions): (text: string) => number {
-  const [wanted, accepts] = OPTION_RULES[option];
+function numberFor([wanted, accepts]: Rule): (text: string) => number {
   return (text) => {
     if (!accepts(toNumber(text))) throw new InvalidArgumentError(`It must be ${wanted}.`);
     return toNumber(text);
@@ -39,21 +42,53 @@ export function program(): Command {
     .configureOutput({ outputError: (text, write) => write(text.split('\n').map(printable).join('\n')) })
     .addHelpText('afterAll', EXAMPLES);
 
-  hustings
-    .command('check')
-    .description('explore every interleaving of a spec')
-    .argument('<spec>', 'a bundled name, or a .ts, .mts or .js file')
-    .option('-p, --param <key=value>', 'set a parameter (repeatable)', collect)
-    .option('--property <name>', 'check only this property (repeatable)', collect)
+  const searching = (name: string, about: string): Command =>
+    hustings
+      .command(name)
+      .description(about)
+      .argument('<spec>', 'a bundled name, or a .ts, .mts or .js file')
+      .option('-p, --param <key=value>', 'set a parameter (repeatable)', collect)
+      .option('--property <name>', 'check only this property (repeatable)', collect)
+      .option('--max-time <seconds>', 'stop after this long', numberFor(OPTION_RULES.maxTime))
+      .option(
+        '--max-memory <MiB>',
+        'stop at this size (default: 80% of what is free)',
+        numberFor(OPTION_RULES.maxMemory),
+      )
+      .option('--save-trace <file>', 'write the counterexample, for replay')
+      .option('--json', 'print the result as one JSON object');
+
+  searching('check', 'explore every interleaving of a spec')
+    .option('--max-states <n>', 'stop after this many states', numberFor(OPTION_RULES.maxStates))
     .option('--no-symmetry', 'ignore m.symmetric()')
-    .option('--workers <n>', 'the most threads to use (default: all cores)', numberFor('workers'))
-    .option('--max-states <n>', 'stop after this many states', numberFor('maxStates'))
-    .option('--max-time <seconds>', 'stop after this long', numberFor('maxTime'))
-    .option('--max-memory <MiB>', 'stop at this size (default: 80% of what is free)', numberFor('maxMemory'))
+    .option('--workers <n>', 'the most threads to use (default: all cores)', numberFor(OPTION_RULES.workers))
     .option('--plain', "run the spec's code on every state, for breakpoints and console.log")
-    .option('--json', 'print the result as one JSON object')
-    .action(async (target: string, flags: CheckFlags) => {
+    .action(async (target, flags) => {
       process.exitCode = await checkCommand(target, flags);
+    });
+
+  // These two load libraries that would slow every start.
+  searching('fuzz', 'try random runs of a spec that is too large to search')
+    .option('--seed <n>', 'repeat an earlier campaign (default: a new seed)', numberFor(FUZZ_RULES.seed))
+    .option('--runs <n>', `how many runs (default: ${DEFAULT_RUNS}, or until --max-time)`, numberFor(FUZZ_RULES.runs))
+    .option(
+      '--max-steps <n>',
+      `the most steps in a run (default: ${DEFAULT_MAX_STEPS})`,
+      numberFor(FUZZ_RULES.maxSteps),
+    )
+    .action(async (target, flags) => {
+      process.exitCode = await (await import('./commands/fuzz.js')).fuzzCommand(target, flags);
+    });
+
+  hustings
+    .command('replay')
+    .description('run a saved trace against the spec as it is today')
+    .argument('<trace>', 'a file written by --save-trace')
+    .argument('[spec]', 'the spec, if it is not where the trace says')
+    .option('-p, --param <key=value>', 'change a saved parameter (repeatable)', collect)
+    .option('--json', 'print the result as one JSON object')
+    .action(async (file, target, flags) => {
+      process.exitCode = await (await import('./commands/replay.js')).replayCommand(file, target, flags);
     });
 
   hustings.command('list').description('show the bundled specs and their parameters').action(listCommand);

@@ -23,6 +23,12 @@ export function combine(hash: number, value: number): number {
   return mix((Math.imul(hash, 0x9e3779b1) + value + 1) | 0);
 }
 
+export function hashText(text: string): number {
+  let hash = 0;
+  for (let at = 0; at < text.length; at++) hash = combine(hash, text.charCodeAt(at));
+  return hash;
+}
+
 export function lowestBit(mask: number): number {
   return 31 - Math.clz32(mask & -mask);
 }

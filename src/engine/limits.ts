@@ -28,7 +28,7 @@ export class Limits {
   readonly maxStates: number;
   readonly maxBytes: number;
   readonly #startedAt = performance.now();
-  readonly #signal: AbortSignal | undefined;
+  #signal: AbortSignal | undefined;
   #deadline: number;
   #measuredAt = 0;
   #watchMemory = true;
@@ -62,6 +62,17 @@ export class Limits {
     if (process.memoryUsage.rss() + bytes > this.maxBytes) throw new Stop('memory');
   }
 
+  dropDeadline(): void {
+    this.#deadline = Infinity;
+  }
+
+  /** Nothing stops the work from here on, not even an interrupt. */
+  dropAll(): void {
+    this.dropDeadline();
+    this.#watchMemory = false;
+    this.#signal = undefined;
+  }
+
   /** Lifts the limits while `work` runs, for this many seconds. An interrupt still stops it. */
   async lifted<T>(seconds: number, work: () => Promise<T>): Promise<T> {
     const deadline = this.#deadline;
@@ -77,9 +88,21 @@ export class Limits {
 }
 
 /** Why an error ends a search as incomplete, if it does. The system can refuse memory before our limit does. */
-export function stopReasonOf(error: unknown): StopReason | undefined {
+function stopReasonOf(error: unknown): StopReason | undefined {
   if (error instanceof Stop) return error.reason;
   return error instanceof RangeError && /allocation failed|maximum size exceeded/.test(error.message)
     ? 'memory'
     : undefined;
+}
+
+/** Returns why a limit or an interrupt ended the work, if one did. */
+export async function untilStopped(work: () => Promise<unknown>): Promise<StopReason | undefined> {
+  try {
+    await work();
+    return undefined;
+  } catch (error) {
+    const reason = stopReasonOf(error);
+    if (!reason) throw error;
+    return reason;
+  }
 }

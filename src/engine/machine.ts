@@ -1,5 +1,6 @@
 import type { Check, Definition } from '../spec/definition.js';
 import { LeafAudit } from './audit/leaf-audit.js';
+import { Labels } from './labels.js';
 import { Learner } from './learning/learner.js';
 import type { Limits } from './limits.js';
 import { Group } from './packing/group.js';
@@ -20,6 +21,7 @@ export class Machine implements Tutor {
   /** The properties, and then the bounds. */
   readonly checks: readonly Check[];
   readonly layout: Layout;
+  readonly labels: Labels;
   readonly learner: Learner;
   readonly leafAudit: LeafAudit;
   readonly plainStepper: PlainStepper;
@@ -38,9 +40,10 @@ export class Machine implements Tutor {
     const pulse = (): void => limits.check();
     this.checks = [...definition.properties, ...definition.bounds];
     this.layout = new Layout(definition.initials, new Group(definition.groups), cautions);
+    this.labels = new Labels(definition.actions.length);
     this.leafAudit = new LeafAudit(this.layout, cautions, pulse);
-    this.learner = new Learner(this.layout, definition.actions, this.checks, cautions, this.leafAudit);
-    this.plainStepper = new PlainStepper(this.layout, definition.actions, this.checks, pulse);
+    this.learner = new Learner(this.layout, definition.actions, this.checks, this.labels, cautions, this.leafAudit);
+    this.plainStepper = new PlainStepper(this.layout, definition.actions, this.checks, this.labels, pulse);
     this.#symmetry = definition.groups.length > 0 ? new SymmetryTableBuilder(this.layout) : undefined;
     this.lanes = plain ? 1 : LANES;
     if (plain) this.expander.stepper = this.plainStepper;

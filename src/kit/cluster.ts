@@ -50,6 +50,7 @@ export interface Cluster<T extends Protocol> {
   isAwaiting(s: View<T>, node: Id): boolean;
   /** Removes messages in flight. Use it on those that can no longer have any effect, to shrink the state space. */
   discard(s: State<T>, test: (message: Envelope<T['message']>) => boolean): void;
+  isUp(s: View<T>, node: Id): boolean;
   /** Whether `to` is up, and the link to it works. */
   canReach(s: View<T>, from: Id, to: Id): boolean;
   others(node: Id): Id[];
@@ -84,6 +85,7 @@ function toolsFor(options: ClusterOptions<Protocol>, timers: Timers): Tools<Prot
     hangUp: (s, node) => awaiting(s) && hangUp(s, node),
     isAwaiting: (s, node) => awaiting(s)[node].size > 0,
     discard: loseAll,
+    isUp: (s, node) => s.node[node].up,
     canReach,
     others,
     start(s, node, timer) {

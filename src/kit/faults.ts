@@ -62,7 +62,7 @@ function sever(s: AnyState, side: readonly Id[], others: readonly Id[]): void {
 
 /** Declares an action for each fault that has a budget. */
 export function declareFaults(m: Model<AnyState>, options: Options, timers: Timers): void {
-  const { nodes, mayCrash = () => true } = options;
+  const { nodes, mayCrash = () => true, mayRestart = () => true } = options;
   const budgets = budgetsOf(options);
   function fault(name: string, kind: keyof Budgets): ActionBuilder<AnyState, Record<never, never>> | undefined {
     if (!budgets[kind]) return undefined;
@@ -83,6 +83,7 @@ export function declareFaults(m: Model<AnyState>, options: Options, timers: Time
 
   fault('restart', 'restarts')
     ?.for('i', nodes)
+    .when((s, { i }) => mayRestart(s, i))
     .do((s, { i }) => {
       recordActor(i);
       if (s.node[i].up) loseMemory(s, i, options, timers);

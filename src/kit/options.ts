@@ -55,6 +55,7 @@ export interface ClusterOptions<T extends Protocol> {
   /** Time does not pass while this is true of a node that is up. */
   isBusy?(s: Frozen<ClusterState<T>>, node: Id): boolean;
   mayCrash?(s: Frozen<ClusterState<T>>, node: Id): boolean;
+  mayRestart?(s: Frozen<ClusterState<T>>, node: Id): boolean;
   /** Runs just before a node's volatile state is lost. */
   onCrash?(s: ClusterState<T>, node: Id): void;
   onRestart?(s: ClusterState<T>, node: Id): void;

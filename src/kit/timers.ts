@@ -51,7 +51,10 @@ export class Timers {
     if (!tick) return;
     if (this.options.network?.duplicates === Infinity)
       refuse('A clock waits for the network to empty, so "duplicates" must be finite.');
-    let ticking = m.action('tick').when((s) => s.net.size === 0);
+    let ticking = m
+      .action('tick')
+      .fair('weak')
+      .when((s) => s.net.size === 0);
     for (const node of nodes) {
       ticking = ticking.when(
         (s) => this.names.every((name) => s.timer![node][name] !== 0) && !(s.node[node].up && isBusy?.(s, node)),

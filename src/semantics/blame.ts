@@ -18,8 +18,10 @@ export interface Culprit {
 /** A function returned something that its place does not allow. The message continues the culprit's label. */
 export class BadAnswer extends Error {}
 
+const PARTS = { when: 'guard', tag: 'binding before .fair()', do: 'effect' };
+
 export function clauseCulprit(action: Action, clause: Clause, args: Record<string, unknown>): Culprit {
-  const part = 'binding' in clause ? `binding ${quote(clause.binding)}` : clause.kind === 'do' ? 'effect' : 'guard';
+  const part = 'binding' in clause ? `binding ${quote(clause.binding)}` : PARTS[clause.kind];
   const shown = showArgs(args);
   const label = `The ${part} of action ${quote(action.name)}${shown && ` (${shown})`}`;
   return { label, site: clause.site, isEffect: clause.kind === 'do' };

@@ -32,7 +32,7 @@ export function outcomesOf(clause: Clause, answer: unknown): readonly unknown[] 
   if (clause.kind === 'when') return requireBoolean(answer) ? [true] : [];
   if (clause.kind === 'constants') return clause.values;
   refusePromise(answer);
-  if (clause.kind === 'let') return [answer];
+  if (clause.kind === 'let' || clause.kind === 'tag') return [answer];
   return readChoices(answer, (problem) => {
     throw new BadAnswer(problem);
   });

@@ -49,38 +49,66 @@ export function applyEffect(point: Point, state: unknown): unknown {
   }
 }
 
+function rethrow(error: unknown): never {
+  throw error;
+}
+
+function* pointsAfter(point: Point, state: unknown, onError: (error: unknown) => void): Generator<Point> {
+  let outcomes: readonly unknown[] = [];
+  try {
+    if (nextClause(point).kind !== 'do') outcomes = outcomesAt(point, state);
+  } catch (error) {
+    onError(error);
+  }
+  if (nextClause(point).kind === 'do') yield point;
+  for (const [position, value] of outcomes.entries()) {
+    yield* pointsAfter({ action: point.action, choices: [...point.choices, { value, position }] }, state, onError);
+  }
+}
+
+/** The choices with which an action reaches its effect. If `onError` returns, that choice is skipped. */
+export function enabledPoints(
+  action: Action,
+  state: unknown,
+  onError: (error: unknown) => void = rethrow,
+): Generator<Point> {
+  return pointsAfter({ action, choices: [] }, state, onError);
+}
+
 interface Taken {
   point: Point;
   record: StepRecord;
   next: unknown;
 }
 
-function* stepsAt(point: Point, state: unknown, onError: (error: unknown) => void): Generator<Taken> {
-  let outcomes: readonly unknown[] = [];
-  try {
-    const record: StepRecord = {};
-    if (nextClause(point).kind === 'do')
-      yield { point, record, next: recording(record, () => applyEffect(point, state)) };
-    else outcomes = outcomesAt(point, state);
-  } catch (error) {
-    onError(error);
-  }
-  for (const [position, value] of outcomes.entries()) {
-    yield* stepsAt({ action: point.action, choices: [...point.choices, { value, position }] }, state, onError);
-  }
+function take(point: Point, state: unknown): Taken {
+  const record: StepRecord = {};
+  return { point, record, next: recording(record, () => applyEffect(point, state)) };
 }
 
-function rethrow(error: unknown): never {
-  throw error;
+export function toStep({ point, record, next }: Taken): Step {
+  return { action: point.action.name, args: argsOf(point), ...record, state: next };
 }
 
-/** The states that an action leads to, each with the choices made. If `onError` returns, that choice is skipped. */
-export function successorsBy(
+export function stepAt(point: Point, state: unknown): Step {
+  return toStep(take(point, state));
+}
+
+/** The states that an action leads to, each with the choices made. */
+export function* successorsBy(
   action: Action,
   state: unknown,
   onError: (error: unknown) => void = rethrow,
 ): Generator<Taken> {
-  return stepsAt({ action, choices: [] }, state, onError);
+  for (const point of enabledPoints(action, state, onError)) {
+    let taken: Taken | undefined;
+    try {
+      taken = take(point, state);
+    } catch (error) {
+      onError(error);
+    }
+    if (taken) yield taken;
+  }
 }
 
 /** The steps from `state`, in the order of the actions and then of their domains. */
@@ -89,11 +117,7 @@ export function* stepsFrom(
   state: unknown,
   onError?: (error: unknown) => void,
 ): Generator<Step> {
-  for (const action of actions) {
-    for (const { point, record, next } of successorsBy(action, state, onError)) {
-      yield { action: action.name, args: argsOf(point), ...record, state: next };
-    }
-  }
+  for (const action of actions) for (const taken of successorsBy(action, state, onError)) yield toStep(taken);
 }
 
 /** Runs a property's or a bound's test. Only `everyStep` is given `after`. */

@@ -1,5 +1,6 @@
 import { quote } from '../text/escape.js';
 import { freezeDeep } from '../values/freeze.js';
+import { isObject } from '../values/kinds.js';
 import type { Frozen, Thawed } from '../values/types.js';
 import { describe, readChoices, refuse, requireFunction, requireName } from './arguments.js';
 import type { Action, Clause, ClauseFunction, Fairness } from './definition.js';
@@ -74,7 +75,11 @@ export function actionBuilder<S, B>(action: Action, list: ActionList): ActionBui
       if (kind !== 'weak' && kind !== 'strong' && kind !== false) {
         refuse(`${of('.fair()')} takes 'weak', 'strong' or false, but got ${describe(kind)}.`);
       }
-      return extend({ fairness: [...action.fairness, { kind, group: options?.group, after: action.clauses.length }] });
+      if (options !== undefined && (!isObject(options) || Object.keys(options).some((key) => key !== 'group')))
+        refuse(`The second argument of ${of('.fair()')} must be { group: 'a name' }.`);
+      if (options?.group !== undefined) requireName(options.group, `The group of ${of('.fair()')}`);
+      const fair = { kind, group: options?.group, after: action.clauses.length, site: here() };
+      return extend({ fairness: [...action.fairness, fair] });
     },
     do(effect) {
       const clause: Clause = { kind: 'do', run: checked(effect, '.do()'), site: here() };

@@ -3,7 +3,6 @@ import type { Site } from './site.js';
 
 export type Bindings = Readonly<Record<string, unknown>>;
 export type ClauseFunction = (state: unknown, bindings: Bindings) => unknown;
-export type Predicate = (state: unknown) => unknown;
 export type Fairness = 'weak' | 'strong' | false;
 
 export const MAX_CHOICES = 1_000_000;
@@ -11,21 +10,31 @@ export const MAX_CHOICES = 1_000_000;
 export type Clause = { site: Site } & (
   | { kind: 'constants'; binding: string; values: readonly unknown[] }
   | { kind: 'for' | 'let'; binding: string; run: ClauseFunction }
-  | { kind: 'when' | 'do'; run: ClauseFunction }
+  | { kind: 'when' | 'tag' | 'do'; run: ClauseFunction }
 );
+
+/** One call of `.fair`. `after` counts the clauses declared before it. */
+export interface FairClause {
+  kind: Fairness;
+  group: string | undefined;
+  after: number;
+  site: Site;
+}
 
 export interface Action {
   name: string;
   /** The last one is the effect. */
   clauses: readonly Clause[];
-  /** `after` counts the clauses declared before `.fair`. */
-  fairness: readonly { kind: Fairness; group: string | undefined; after: number }[];
+  fairness: readonly FairClause[];
   site: Site;
 }
 
-/** A safety property, a `sometimes` or a bound. For `noDeadlock`, the test is whether a state may be final. */
+/**
+ * A safety property, a `sometimes`, a bound, or a test that a liveness property observes. For `noDeadlock`, the test
+ * is whether a state may be final.
+ */
 export interface Check {
-  kind: 'always' | 'sometimes' | 'everyStep' | 'noDeadlock' | 'bound';
+  kind: 'always' | 'sometimes' | 'everyStep' | 'noDeadlock' | 'bound' | 'observed';
   name: string;
   test: (state: unknown, after?: unknown) => unknown;
   site: Site;
@@ -34,7 +43,7 @@ export interface Check {
 export interface Liveness {
   kind: 'eventually' | 'alwaysEventually' | 'eventuallyAlways' | 'leadsTo';
   name: string;
-  tests: readonly Predicate[];
+  tests: readonly Check[];
   site: Site;
 }
 

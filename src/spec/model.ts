@@ -5,7 +5,7 @@ import { isObject, NotPlainData } from '../values/kinds.js';
 import type { Frozen } from '../values/types.js';
 import { type ActionBuilder, type ActionList, actionBuilder } from './action.js';
 import { describe, readChoices, refuse, requireFunction, requireName } from './arguments.js';
-import type { Check, Definition, Liveness, Predicate } from './definition.js';
+import type { Check, Definition, Liveness } from './definition.js';
 import { SpecError } from './errors.js';
 import { here } from './site.js';
 
@@ -145,7 +145,9 @@ export class Model<S> {
 
   #live(kind: Liveness['kind'], name: string, tests: unknown[]): void {
     this.#declareTests(kind, name, tests);
-    this.#liveness.push({ kind, name, tests: tests as Predicate[], site: here() });
+    const site = here();
+    const observed = tests.map((test): Check => ({ kind: 'observed', name, test: test as Check['test'], site }));
+    this.#liveness.push({ kind, name, tests: observed, site });
   }
 }
 

@@ -18,4 +18,13 @@ export interface Step<S = unknown> {
 export interface Trace<S = unknown> {
   initial: S;
   steps: Step<S>[];
+  /**
+   * In a lasso: the last state is the one reached after this many steps, and the steps since then repeat for ever. If
+   * there are none, the behaviour stays in its last state.
+   */
+  loop?: number | undefined;
+}
+
+export function statesOf<S>({ initial, steps }: Trace<S>): S[] {
+  return [initial, ...steps.map((step) => step.state)];
 }

@@ -23,3 +23,14 @@ const keyFolder: Folder<string> = {
 export function keyOf(value: unknown): string {
   return fold(value, keyFolder);
 }
+
+/** What is left of a text that holds keys once their numbers are taken out. */
+export function withoutNumbers(keys: string): string {
+  const parts = /(\d+)"|-?[\d.]+(?:e[+-]\d+)?n?,|./sy;
+  let rest = '';
+  for (let part = parts.exec(keys); part; part = parts.exec(keys)) {
+    if (part[1]) rest += keys.slice(parts.lastIndex, (parts.lastIndex += Number(part[1])));
+    else if (part[0].length === 1) rest += part[0];
+  }
+  return rest;
+}

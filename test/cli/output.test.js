@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { describe, expect, it } from 'vitest';
-import { ProgressLine } from '../../src/cli/output/progress.js';
+import { progressText } from '../../src/cli/commands/check.js';
+import { ProgressLine } from '../../src/cli/progress.js';
 import { CLI, folderWith, hustings, inRepo, withoutTimes } from '../support/cli.js';
 
 const ESCAPE = '\x1b';
@@ -61,7 +62,7 @@ it("keeps a spec's names and values from acting on the terminal", () => {
 it('rewrites one progress line on a terminal, and erases it', () => {
   let text = '';
   const line = new ProgressLine({ isTTY: true, columns: 80, write: (more) => (text += more) });
-  line.update({ phase: 'search', states: 12_000, depth: 7, seconds: 2 });
+  line.update(2, () => progressText({ phase: 'search', states: 12_000, depth: 7, seconds: 2 }));
   line.erase();
   expect(text.replaceAll(`\r${ESCAPE}[K`, '|')).toMatch(
     /^\|Searching: 12,000 states, 6,000\/s, depth 7, [\d,]+ MiB\|$/,

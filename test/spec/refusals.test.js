@@ -12,16 +12,6 @@ const nested = (depth) => range(1, depth).reduce((inner) => ({ inner }), null);
 
 it.each([
   [
-    'a liveness property',
-    (m) =>
-      m.leadsTo(
-        'p',
-        () => true,
-        () => true,
-      ),
-    /"p" is a liveness property/,
-  ],
-  [
     'a repeated binding',
     (m) =>
       m

@@ -1,50 +1,44 @@
 import { check } from '../../check/check.js';
-import type { CheckOptions } from '../../check/options.js';
+import type { CheckOptions, Progress } from '../../check/options.js';
+import { checkText } from '../../output/check.js';
+import { counted, digits } from '../../output/style.js';
+import { Console } from '../console.js';
 import { EXIT } from '../exit-codes.js';
 import { loadSpec } from '../loading/load-spec.js';
-import { resultJson } from '../output/json.js';
-import { ProgressLine } from '../output/progress.js';
-import { resultText } from '../output/result.js';
-import { painterFor } from '../output/style.js';
-import { parseParams } from '../params.js';
+import { parseParams, type RunFlags } from '../params.js';
+import { traceSaver } from '../saving.js';
 
-export interface CheckFlags
-  extends Pick<CheckOptions, 'symmetry' | 'workers' | 'maxStates' | 'maxTime' | 'maxMemory' | 'plain'> {
-  param?: string[];
-  property?: string[];
-  json?: boolean;
+export type CheckFlags = RunFlags &
+  Pick<CheckOptions, 'symmetry' | 'workers' | 'maxStates' | 'maxTime' | 'maxMemory' | 'plain'>;
+
+const PHASES = {
+  search: 'Searching',
+  unreduced: 'Searching without symmetry',
+  trace: 'Tracing back through',
+  liveness: 'Looking for fair loops in',
+};
+
+export function progressText({ phase, states, depth, seconds }: Progress): string {
+  return `${PHASES[phase]}: ${counted(states, 'state')}, ${digits(states / seconds)}/s, depth ${depth}`;
 }
-
-/**
- * A handler cannot run while a spec is stuck in a loop of its own, and Ctrl-C would then do nothing. So it keeps its
- * usual effect until the search has shown, for this long, that it gets on.
- */
-const CATCH_INTERRUPT_AFTER_SECONDS = 0.1;
 
 export async function checkCommand(
   target: string,
-  { param = [], property, json, ...options }: CheckFlags,
+  { param = [], property, json, saveTrace, ...options }: CheckFlags,
 ): Promise<number> {
-  const { stdout, stderr } = process;
-  const print = stdout.write.bind(stdout);
-  // Standard output is for the result alone, so whatever the spec prints goes to standard error.
-  stdout.write = stderr.write.bind(stderr);
-
+  const out = new Console(json);
+  const save = await traceSaver(saveTrace, target);
   const spec = await loadSpec(target);
-  const progress = new ProgressLine(stderr);
-  const interrupt = new AbortController();
-  const onInterrupt = (): void => interrupt.abort();
-  const result = await check(spec, {
-    ...options,
-    params: parseParams(param, spec),
-    properties: property,
-    signal: interrupt.signal,
-    onProgress(now) {
-      if (now.seconds > CATCH_INTERRUPT_AFTER_SECONDS && process.listenerCount('SIGINT', onInterrupt) === 0)
-        process.on('SIGINT', onInterrupt);
-      progress.update(now);
-    },
-  }).finally(() => progress.erase());
-  await new Promise((written) => print(json ? resultJson(result) : resultText(result, painterFor(stdout)), written));
+  const result = await out.during(
+    check(spec, {
+      ...options,
+      params: parseParams(param, spec),
+      properties: property,
+      signal: out.signal,
+      onProgress: (now) => out.progress(now.seconds, () => progressText(now)),
+    }),
+  );
+  await out.print(result, checkText);
+  save(result);
   return EXIT[result.verdict];
 }

@@ -1,6 +1,6 @@
+import { columns, type Paint, painterFor } from '../../output/style.js';
 import { paramHelp, type Spec } from '../../spec/spec.js';
 import { bundledNames, importBundled } from '../loading/bundled.js';
-import { columns, type Paint, painterFor } from '../output/style.js';
 
 function specText(spec: Spec, paint: Paint): string {
   const rows = Object.entries(spec.defaults).flatMap(([name, value]): [string, string][] => {

@@ -17,7 +17,7 @@ export function auditState(machine: Machine, batch: Batch, state: Packed): numbe
     batch.load([state]);
     expander.step(batch, stepper);
     const counts = [...batch.cut, 0, ...batch.fired];
-    return fingerprints(batch, actions)[0]!.map((value, at) => value ^ (counts[at]! << 4));
+    return fingerprints(batch, machine.labels, actions)[0]!.map((value, at) => value ^ (counts[at]! << 4));
   }
   const searched = print(expander.stepper);
   const plain = print(plainStepper);

@@ -39,7 +39,7 @@ export class SymmetryAudit {
       while (!this.#stepRenamed(batch, state, renamings));
       const steps = batch.fired.reduce((sum, count) => sum + count, batch.size);
       cost += steps * (machine.plain ? PLAIN_STEP_COST : 1) + renamings.flat().length * (1 + steps / batch.size / 4);
-      const prints = fingerprints(batch, this.#sameAs);
+      const prints = fingerprints(batch, machine.labels, this.#sameAs);
       for (const [lane, print] of prints.entries()) {
         const differing = differences(prints[0]!, print);
         const sometimes = differing.filter((at) => machine.checks[at]?.kind === 'sometimes');

@@ -1,6 +1,7 @@
 import { isDetached, nextClause, type Point } from '../../semantics/clauses.js';
 import type { Action, Check } from '../../spec/definition.js';
 import { lowestBit } from '../ints.js';
+import type { Labels } from '../labels.js';
 import type { Layout } from '../packing/layout.js';
 import type { Cautions } from '../restart.js';
 import type { Lesson } from '../stepping/tree-stepper.js';
@@ -45,6 +46,7 @@ export class Learner {
     private readonly layout: Layout,
     private readonly actions: readonly Action[],
     private readonly checks: readonly Check[],
+    private readonly labels: Labels,
     private readonly cautions: Cautions,
     private readonly supervisor: Supervisor,
   ) {
@@ -107,7 +109,11 @@ export class Learner {
       case 'answer':
         return outcome.yes ? YES : NO;
       case 'writes':
-        return this.forest.fireLeaf(tree.action, outcome.writes);
+        return this.forest.fireLeaf(
+          tree.action,
+          this.labels.numberOf(tree.action, tree.subject as Point),
+          outcome.writes,
+        );
       case 'choices': {
         const values = bit === undefined ? outcome.values : [this.layout.memberAt[bit]];
         return this.forest.callLeaf(values.map((value, position) => this.#next(tree, value, position).root));

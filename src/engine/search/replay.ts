@@ -1,8 +1,8 @@
-import { runCheck, stepsFrom } from '../../semantics/plain.js';
+import { decides } from '../../semantics/faults.js';
+import { stepsFrom } from '../../semantics/plain.js';
 import type { Definition } from '../../spec/definition.js';
 import { SpecError } from '../../spec/errors.js';
 import type { Step, Trace } from '../../spec/trace.js';
-import { equal } from '../../values/compare.js';
 import type { Goal } from './goals.js';
 
 export interface Replayed {
@@ -22,17 +22,7 @@ function shows(definition: Definition, number: number, before: unknown, state: u
     for (const _ of stepsFrom(definition.actions, state));
     return false;
   }
-  if (check.kind === 'everyStep') return !equal(before, state) && !runCheck(check, before, state);
-  if (check.kind === 'noDeadlock' && !isStuck(definition, state)) return false;
-  return runCheck(check, state) === (check.kind === 'sometimes');
-}
-
-function isStuck({ actions, bounds }: Definition, state: unknown): boolean {
-  try {
-    return bounds.every((bound) => runCheck(bound, state)) && stepsFrom(actions, state).next().done === true;
-  } catch {
-    return false;
-  }
+  return decides(definition, check, before, state);
 }
 
 /**

@@ -1,12 +1,14 @@
-import type { Check, Definition } from '../../spec/definition.js';
-import { SpecError } from '../../spec/errors.js';
+import { noStateInBounds } from '../../semantics/faults.js';
+import type { Check, Definition, Liveness } from '../../spec/definition.js';
 import type { Trace } from '../../spec/trace.js';
 import { quote } from '../../text/escape.js';
-import { type Limits, type StopReason, stopReasonOf } from '../limits.js';
+import { type Limits, type StopReason, untilStopped } from '../limits.js';
+import type { LiveFinding } from '../liveness/liveness.js';
 import { Machine } from '../machine.js';
 import { Cautions, Restart } from '../restart.js';
 import { Crew, type Staffing, sizeOf } from '../threads/crew.js';
 import { BreadthFirst, type Horizon } from './breadth-first.js';
+import { judgeLiveness } from './linking.js';
 import { explainFailedReplay, traceGoals } from './tracer.js';
 import { type FieldWidth, widestFields } from './widest.js';
 
@@ -18,7 +20,7 @@ export interface SearchOptions extends Horizon {
   plain: boolean;
   limits: Limits;
   staffing: Staffing;
-  onProgress(progress: { states: number; depth: number; tracing: boolean }): void;
+  onProgress(progress: { states: number; depth: number; phase: 'search' | 'trace' | 'liveness' }): void;
 }
 
 export interface Findings {
@@ -34,6 +36,7 @@ export interface Findings {
   traces: Map<Check, Trace>;
   /** The `sometimes` properties that tell symmetric ids apart, and that only an unreduced search can settle. */
   naming: Set<Check>;
+  live: Map<Liveness, LiveFinding>;
   widest: FieldWidth[];
   threads: number;
   learned: number;
@@ -63,17 +66,11 @@ async function attempt(machine: Machine, crew: Crew, options: SearchOptions): Pr
       0,
       bfs.levels.findLastIndex((level) => level.length > 0),
     );
-  let tracing = false;
-  crew.onPause = () => options.onProgress({ states: crew.store.size, depth: depthReached(), tracing });
+  let phase: 'search' | 'trace' | 'liveness' = 'search';
+  crew.onPause = () => options.onProgress({ states: crew.store.size, depth: depthReached(), phase });
 
   let complete = false;
-  let stopped: StopReason | undefined;
-  try {
-    complete = await bfs.run(options);
-  } catch (error) {
-    stopped = stopReasonOf(error);
-    if (!stopped) throw error;
-  }
+  const stopped = await untilStopped(async () => (complete = await bfs.run(options)));
   const findings: Findings = {
     complete,
     stopped,
@@ -83,19 +80,18 @@ async function attempt(machine: Machine, crew: Crew, options: SearchOptions): Pr
     cut: bfs.cut.slice(machine.definition.properties.length),
     traces: new Map(),
     naming: new Set([...(bfs.auditor.symmetry?.naming ?? [])].map((check) => machine.checks[check]!)),
+    live: new Map(),
     widest: widestFields(machine.layout),
     threads: crew.threads,
     learned: machine.learner.runs,
   };
-  tracing = true;
-  try {
-    await addTraces(findings, bfs, machine, crew, limits);
-  } catch (error) {
-    const reason = stopReasonOf(error);
-    if (!reason) throw error;
-    findings.stopped ??= reason;
-    findings.complete = false;
-  }
+  phase = 'trace';
+  const untraced = await untilStopped(() => addTraces(findings, bfs, machine, crew, limits));
+  findings.stopped ??= untraced;
+  if (untraced) findings.complete = false;
+  phase = 'liveness';
+  if (findings.complete && machine.definition.liveness.length > 0)
+    findings.stopped = await untilStopped(() => judgeLiveness(findings.live, bfs, machine, crew, limits));
   return findings;
 }
 
@@ -126,10 +122,6 @@ async function addTraces(
         check ? `a state that decides ${quote(check.name)}` : 'an action that throws',
       );
   }
-  if (findings.complete && findings.states === 0) {
-    const cutting = machine.definition.bounds.find((_, at) => findings.cut[at]! > 0)!;
-    throw new SpecError(`No initial state is within the bounds: ${quote(cutting.name)} is false there. Loosen it.`, {
-      site: cutting.site,
-    });
-  }
+  if (findings.complete && findings.states === 0)
+    throw noStateInBounds(machine.definition.bounds.find((_, at) => findings.cut[at]! > 0)!);
 }

@@ -27,10 +27,12 @@ export class Batch {
   /** The successors that differ from their parents and are within the bounds. */
   count = 0;
   successors: Int32Array = new Int32Array(1024);
-  /** For each successor: 32 * its action + its parent's lane. */
+  /** For each successor: 32 * its label + its parent's lane. */
   origins: Int32Array = new Int32Array(1024);
   /** By finding: a mask of lanes. */
   readonly found: Int32Array;
+  /** By check: the lanes in which one that is `observed` is true. */
+  readonly truths: Int32Array;
   /** By action: steps taken. */
   readonly fired: Int32Array;
   /** By check: steps that a bound cut. */
@@ -38,6 +40,7 @@ export class Batch {
 
   constructor(readonly plan: Plan) {
     this.found = new Int32Array(4 * (plan.checks.length + 1));
+    this.truths = new Int32Array(plan.checks.length);
     this.fired = new Int32Array(plan.actionCount);
     this.cut = new Int32Array(plan.checks.length);
   }
@@ -74,6 +77,7 @@ export class Batch {
   clearResults(): void {
     this.deferred = this.count = 0;
     this.found.fill(0);
+    this.truths.fill(0);
     this.fired.fill(0);
     this.cut.fill(0);
   }

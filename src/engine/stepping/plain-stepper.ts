@@ -1,5 +1,6 @@
 import { runCheck, successorsBy } from '../../semantics/plain.js';
 import type { Action, Check } from '../../spec/definition.js';
+import type { Labels } from '../labels.js';
 import { pack, unpack } from '../packing/codec.js';
 import type { Layout } from '../packing/layout.js';
 import type { Packed } from '../packing/packed.js';
@@ -13,6 +14,7 @@ export class PlainStepper implements Stepper {
     private readonly layout: Layout,
     private readonly actions: readonly Action[],
     private readonly checks: readonly Check[],
+    private readonly labels: Labels,
     /** Called at each step, so that a limit can stop a long batch. */
     private readonly pulse: () => void,
   ) {}
@@ -49,17 +51,18 @@ export class PlainStepper implements Stepper {
       batch.found[4 * this.checks.length + THROWN + AHEAD]! |= 1 << lane;
     };
     for (const [number, action] of this.actions.entries()) {
-      for (const { next } of successorsBy(action, state, onError)) {
+      for (const { point, next } of successorsBy(action, state, onError)) {
         this.pulse();
         stuck = false;
         batch.fired[number]!++;
         const words = pack(this.layout, next);
         const changed = words.some((word, at) => word !== (packed[at] ?? 0));
-        if (changed && this.#judge(batch, lane, state, next)) successors.push([words, number * 32 + lane]);
+        if (changed && this.#judge(batch, lane, state, next))
+          successors.push([words, this.labels.numberOf(number, point) * 32 + lane]);
       }
     }
     for (const [check, kind] of batch.plan.checks.entries()) {
-      if (kind === 'always' || kind === 'sometimes' || (kind === 'noDeadlock' && stuck))
+      if (kind === 'always' || kind === 'sometimes' || kind === 'observed' || (kind === 'noDeadlock' && stuck))
         this.#ask(batch, lane, 4 * check, state);
     }
   }
@@ -83,6 +86,7 @@ export class PlainStepper implements Stepper {
     try {
       const answer = runCheck(check, state, after);
       if (check.kind === 'bound') batch.cut[finding >> 2]! += Number(!answer);
+      else if (check.kind === 'observed') batch.truths[finding >> 2]! |= Number(answer) << lane;
       else if (answer === (check.kind === 'sometimes')) batch.found[finding]! |= 1 << lane;
       return answer;
     } catch {

@@ -52,7 +52,7 @@ export class TreeStepper implements Stepper {
     return answer ? yes : lanes & ~(yes | walker.failed | walker.missed);
   }
 
-  private walkStates({ plan, found, lanes }: Batch): void {
+  private walkStates({ plan, found, truths, lanes }: Batch): void {
     const { walker } = this;
     const { checks } = plan;
     let enabled = 0;
@@ -62,8 +62,9 @@ export class TreeStepper implements Stepper {
     const stuck = lanes & ~(enabled | walker.failed | walker.missed);
     for (let check = 0; check < checks.length; check++) {
       const kind = checks[check];
-      if (kind !== 'always' && kind !== 'sometimes' && kind !== 'noDeadlock') continue;
-      found[4 * check] = this.ask(check, kind === 'noDeadlock' ? stuck : lanes, kind === 'sometimes');
+      if (kind === 'off' || kind === 'bound' || kind === 'everyStep') continue;
+      if (kind === 'observed') truths[check] = this.ask(check, lanes, true);
+      else found[4 * check] = this.ask(check, kind === 'noDeadlock' ? stuck : lanes, kind === 'sometimes');
       found[4 * check + THROWN] = walker.failed;
     }
   }
@@ -82,7 +83,16 @@ export class TreeStepper implements Stepper {
       const patch = code[firings[at]! + 2]! * words * 2;
       const lanes = firings[at + 1]! & ready;
       fired[action]! += bitCount(lanes);
-      count = emit(states, lanes, patches, patch, batch.successors, batch.origins, action * LANES, count);
+      count = emit(
+        states,
+        lanes,
+        patches,
+        patch,
+        batch.successors,
+        batch.origins,
+        code[firings[at]! + 3]! * LANES,
+        count,
+      );
     }
     batch.count = count;
   }
@@ -132,7 +142,7 @@ export class TreeStepper implements Stepper {
     // The bounds are last among the checks.
     for (let check = checks.length - 1; check >= 0; check--) {
       const kind = checks[check];
-      if (kind === 'off' || kind === 'noDeadlock') continue;
+      if (kind === 'off' || kind === 'noDeadlock' || kind === 'observed') continue;
       const hit = this.ask(check, kind === 'bound' || kind === 'everyStep' ? lanes : outside, kind === 'sometimes');
       const { failed } = this.walker;
       if (kind === 'bound') {

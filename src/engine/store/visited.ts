@@ -62,6 +62,16 @@ export class Visited {
     return this.probe(hashOf(states, at, words), states, at, words, false);
   }
 
+  /** `indexOf`, for many states at once. */
+  indexesOf(states: Int32Array, count: number, words: number, into: Int32Array): void {
+    const hashes = this.hashesFor(count);
+    const hash = hasher(words);
+    for (let each = 0; each < count; each++) hashes[each] = hash(states, each * words);
+    this.warmSlots(count);
+    this.warmStates(count);
+    for (let each = 0; each < count; each++) into[each] = this.probe(hashes[each]!, states, each * words, words, false);
+  }
+
   /**
    * Adds those that are new, and returns how many. It overwrites `states`. If it runs out of room it returns -1, and
    * the same states may be offered again.

@@ -3,15 +3,9 @@
 import { fold } from '../../values/fold.js';
 import { keyOf } from '../../values/key.js';
 import type { Primitive } from '../../values/kinds.js';
-import { combine, mix } from '../ints.js';
+import { combine, hashText, mix } from '../ints.js';
 import type { Group } from '../packing/group.js';
 import type { Cell } from '../packing/shape.js';
-
-function hashText(text: string): number {
-  let hash = 0;
-  for (let at = 0; at < text.length; at++) hash = combine(hash, text.charCodeAt(at));
-  return hash;
-}
 
 /** Hashes a value with its ids made nameless, except that `marked` stands out. Collects them into `ids`. */
 function blurredHash(value: unknown, group: Group, marked: number, ids?: Set<number>): number {

@@ -71,7 +71,7 @@ export class Crew {
     let mostlyMissing = false;
     while (fresh.length + deferred.length > 0) {
       if (task.kind !== 'rehash') {
-        if (performance.now() > this.#pausedAt + ROUND_MS) await this.#pause();
+        if (performance.now() > this.#pausedAt + ROUND_MS) await this.pause();
         this.limits.check();
         if (task.kind === 'explore' && task.store && !this.#supply()) await this.growStore();
       }
@@ -110,7 +110,8 @@ export class Crew {
     return !this.store.isFull;
   }
 
-  async #pause(): Promise<void> {
+  /** Gives the event loop a turn, so that an interrupt can arrive. */
+  async pause(): Promise<void> {
     await setImmediate();
     this.#pausedAt = performance.now();
     this.onPause();

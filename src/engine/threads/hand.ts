@@ -1,6 +1,7 @@
 import { lowestBit } from '../ints.js';
 import { Batch } from '../stepping/batch.js';
 import type { Expander } from '../stepping/expander.js';
+import { link } from '../store/graph.js';
 import { hashOf } from '../store/hash.js';
 import { Visited } from '../store/visited.js';
 import { LANES } from '../trees/planes.js';
@@ -89,6 +90,7 @@ export class Hand {
       return true;
     }
     if (task.kind === 'traceBack') this.reportSteps(batch, task.filter, report);
+    else if (task.kind === 'link') link(task.graph, batch, indexes, visited);
     else if (task.store) {
       const added = visited.addAll(batch.successors, batch.count, batch.words);
       if (added < 0) {

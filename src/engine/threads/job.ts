@@ -1,6 +1,7 @@
 // What passes between the main thread and a worker. All of it is plain data or shared memory.
 import type { CellTables } from '../packing/packed.js';
 import type { Plan } from '../stepping/batch.js';
+import type { Graph } from '../store/graph.js';
 import type { Ranges } from '../store/visited.js';
 import type { SymmetryTables } from '../symmetry/tables.js';
 import type { TreeTables } from '../trees/nodes.js';
@@ -17,6 +18,8 @@ export type Task =
   | { kind: 'explore'; plan: Plan; store: boolean }
   /** Report the steps that lead to a stored state whose hash has its bit on in `filter`. */
   | { kind: 'traceBack'; plan: Plan; filter: Int32Array }
+  /** Enter the states' steps into the graph. */
+  | { kind: 'link'; plan: Plan; graph: Graph }
   | { kind: 'rehash' };
 
 /** The counters that the threads of a round share. */

@@ -75,8 +75,9 @@ export class Forest {
     return node;
   }
 
-  fireLeaf(action: number, writes: Writes): number {
-    const node = this.#node(FIRE, action, 3);
+  fireLeaf(action: number, label: number, writes: Writes): number {
+    const node = this.#node(FIRE, action, 4);
+    this.#code[node + 3] = label;
     this.#code[node + 2] = this.#patches.add(writes);
     return node;
   }

@@ -12,7 +12,7 @@ export const BIT = 4;
 export const CELL = 5;
 /** [count, roots]: goes on with each of these trees, which are the action's next clause under each choice. */
 export const CALL = 6;
-/** [action, patch]: a step. */
+/** [action, patch, label]: a step. */
 export const FIRE = 7;
 
 // A scan selects among a set's members, each by its own subtree at (node, bit), and then branches on the selection.

@@ -1,10 +1,8 @@
-import type { Progress } from '../../check/options.js';
-import { counted, digits } from './style.js';
+import { digits } from '../output/style.js';
 
 const ERASE_LINE = '\r\x1b[K';
 /** Seconds between updates. Away from a terminal each one is a line in somebody's log. */
 const INTERVAL = { terminal: 0.1, log: 10 };
-const PHASES = { search: 'Searching', unreduced: 'Searching without symmetry', trace: 'Tracing back through' };
 
 /** One line on stderr, rewritten in place on a terminal. */
 export class ProgressLine {
@@ -16,11 +14,11 @@ export class ProgressLine {
     this.#live = stream.isTTY && process.env.TERM !== 'dumb';
   }
 
-  update({ phase, states, depth, seconds }: Progress): void {
+  update(seconds: number, describe: () => string): void {
     if (seconds < this.#shownAt + (this.#live ? INTERVAL.terminal : INTERVAL.log)) return;
     this.#shownAt = seconds;
     const memory = digits(process.memoryUsage.rss() / 2 ** 20);
-    const text = `${PHASES[phase]}: ${counted(states, 'state')}, ${digits(states / seconds)}/s, depth ${depth}, ${memory} MiB`;
+    const text = `${describe()}, ${memory} MiB`;
     // A line that wrapped could not be erased.
     this.stream.write(this.#live ? ERASE_LINE + text.slice(0, (this.stream.columns || 80) - 1) : `${text}\n`);
     this.#onScreen = this.#live;

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
-import { printable } from '../../text/escape.js';
-import { showArgs } from '../../text/values.js';
+import { printable } from '../text/escape.js';
+import { showArgs } from '../text/values.js';
 
 type Format = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 export type Paint = (formats: Format | Format[], text: string) => string;
@@ -10,6 +10,8 @@ export function painterFor(stream: NodeJS.WriteStream): Paint {
   // One at a time: given a list of formats, Node 20 ignores the stream.
   return (formats, text) => [formats].flat().reduce((styled, format) => styleText(format, styled, { stream }), text);
 }
+
+export const unpainted: Paint = (_, text) => text;
 
 /** `toLocaleString` would load a locale, which takes longer than a small check. */
 export function digits(value: number): string {

@@ -1,6 +1,6 @@
 import { isAbsolute, relative } from 'node:path';
-import type { SpecError } from '../../spec/errors.js';
-import { printable } from '../../text/escape.js';
+import type { SpecError } from '../spec/errors.js';
+import { printable } from '../text/escape.js';
 import { counted, type Paint } from './style.js';
 import { traceLines } from './trace.js';
 

@@ -1,11 +1,11 @@
-import type { Trace } from '../../spec/trace.js';
-import { changeLines } from '../../text/changes.js';
-import { printable } from '../../text/escape.js';
-import { showArgs, showPath, showValue } from '../../text/values.js';
-import { equal } from '../../values/compare.js';
-import { type Entry, entriesOf } from '../../values/entries.js';
-import { kindOf } from '../../values/kinds.js';
-import type { Key } from '../../values/path.js';
+import type { Trace } from '../spec/trace.js';
+import { changeLines } from '../text/changes.js';
+import { printable } from '../text/escape.js';
+import { showArgs, showPath, showValue } from '../text/values.js';
+import { equal } from '../values/compare.js';
+import { type Entry, entriesOf } from '../values/entries.js';
+import { kindOf } from '../values/kinds.js';
+import type { Key } from '../values/path.js';
 import { columns, type Paint } from './style.js';
 
 /** A value longer than this is shown field by field. */
@@ -33,8 +33,13 @@ function fieldRows(value: unknown, field: string): [string, string][] {
   });
 }
 
+function lassoEnding(loop: number, length: number): string {
+  if (loop === length) return 'It stays here for ever.';
+  return `That is the ${loop === 0 ? 'initial state' : `state after step ${loop}`} again. Steps ${loop + 1} to ${length} repeat for ever.`;
+}
+
 /** The initial state, and then each step with only what it changed. */
-export function traceLines({ initial, steps }: Trace, paint: Paint): string[] {
+export function traceLines({ initial, steps, loop }: Trace, paint: Paint): string[] {
   const width = String(steps.length).length;
   const indent = ' '.repeat(width + 6);
   const dim = (text: string): string => paint('dim', text);
@@ -48,7 +53,9 @@ export function traceLines({ initial, steps }: Trace, paint: Paint): string[] {
         ],
       );
       const title = `  ${String(at + 1).padStart(width)}. ${paint(['bold', 'cyan'], printable(action))}  ${showArgs(args)}`;
-      return [title.trimEnd(), ...columns(changes, indent, dim)];
+      const opening = at === loop ? [`  ${paint(['bold', 'yellow'], 'The loop starts here.')}`] : [];
+      return [...opening, title.trimEnd(), ...columns(changes, indent, dim)];
     }),
+    loop === undefined ? [] : [`  ${paint(['bold', 'yellow'], lassoEnding(loop, steps.length))}`],
   );
 }

@@ -1,0 +1,31 @@
+import { existsSync } from 'node:fs';
+import { replayText } from '../../output/replay.js';
+import { readSavedTrace } from '../../saved/format.js';
+import { replaySaved } from '../../saved/replay.js';
+import { SpecError } from '../../spec/errors.js';
+import { quote } from '../../text/escape.js';
+import { Console } from '../console.js';
+import { EXIT } from '../exit-codes.js';
+import { bundledNames } from '../loading/bundled.js';
+import { loadSpec } from '../loading/load-spec.js';
+import { parseParams, type RunFlags } from '../params.js';
+import { targetOf } from '../saving.js';
+
+export async function replayCommand(
+  file: string,
+  given: string | undefined,
+  { param = [], json }: RunFlags,
+): Promise<number> {
+  const out = new Console(json);
+  const saved = readSavedTrace(file);
+  const target = given ?? targetOf(file, saved.source ?? saved.spec);
+  if (given === undefined && !bundledNames().includes(target) && !existsSync(target)) {
+    const problem =
+      saved.source === undefined ? 'does not say where its spec is' : `is of ${quote(target)}, which is not there`;
+    throw new SpecError(`${quote(file)} ${problem}. Name the spec: hustings replay <trace> <spec>`);
+  }
+  const spec = await loadSpec(target);
+  const result = replaySaved(saved, spec, parseParams(param, spec));
+  await out.print(result, replayText);
+  return result.outcome === 'still-fails' ? EXIT.violated : 0;
+}

@@ -1,0 +1,62 @@
+import type { Step } from '../../spec/trace.js';
+import type { Graph } from '../store/graph.js';
+import type { Conditions } from './conditions.js';
+import type { FairComponents } from './fair-components.js';
+import type { Negation } from './negation.js';
+import { LostWay, type Ways } from './ways.js';
+
+/**
+ * A short fair loop from `entry` back to it, inside its component: it goes to the nearest place that settles something
+ * owed, until nothing is. With nothing owed at the start it has no steps, and the behaviour stops there.
+ */
+export function fairLoop(
+  entry: unknown,
+  { graph, conditions, ways }: { graph: Graph; conditions: Conditions; ways: Ways },
+  fair: FairComponents,
+  { returnsTo }: Negation,
+): Step[] {
+  const home = ways.indexOf(entry);
+  const steps: Step[] = [];
+  const taken = new Set<number>();
+  const weak = new Set([...enabledIn(home)].filter((condition) => !conditions.strong[condition]));
+  const strong = new Set<number>();
+  let returned = false;
+  let here = home;
+
+  function enabledIn(state: number): Set<number> {
+    const labels = graph.labels.subarray(graph.spans[2 * state], graph.spans[2 * state + 1]);
+    return new Set([...labels].flatMap((label) => [...conditions.of(label)]));
+  }
+  function arrive(state: number): void {
+    const enabled = enabledIn(state);
+    for (const condition of weak) if (!enabled.has(condition)) weak.delete(condition);
+    for (const condition of enabled) if (conditions.strong[condition] && !taken.has(condition)) strong.add(condition);
+    returned ||= returnsTo(state);
+    here = state;
+  }
+  function disablesWeak(state: number): boolean {
+    const enabled = weak.size > 0 && enabledIn(state);
+    return enabled && [...weak].some((condition) => !enabled.has(condition));
+  }
+
+  for (arrive(home); ; ) {
+    const settled = weak.size + strong.size === 0 && returned;
+    if (settled && here === home) return steps;
+    const way = ways.find([steps.at(-1)?.state ?? entry], {
+      mayEnter: (state) => fair.of[state] === fair.of[home],
+      owes: () => false,
+      endsAt: (state) => (settled ? state === home : (!returned && returnsTo(state)) || disablesWeak(state)),
+      endsBy: (label) => !settled && conditions.of(label).some((each) => weak.has(each) || strong.has(each)),
+    });
+    if (!way) throw new LostWay();
+    for (const { step, target, label } of way.legs) {
+      steps.push(step);
+      for (const condition of conditions.of(label)) {
+        taken.add(condition);
+        weak.delete(condition);
+        strong.delete(condition);
+      }
+      arrive(target);
+    }
+  }
+}

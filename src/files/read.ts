@@ -1,0 +1,18 @@
+import { readFileSync, statSync } from 'node:fs';
+import { decodeBuffer } from 'encoding-sniffer';
+import { SpecError } from '../spec/errors.js';
+import { quote } from '../text/escape.js';
+import { problemWith } from './problems.js';
+
+/** A user's file as text. It may be UTF-8 or, with a byte-order mark, UTF-16. */
+export function readText(file: string, maxMiB: number): string {
+  let bytes: Buffer | undefined;
+  try {
+    if (statSync(file).size <= maxMiB * 2 ** 20) bytes = readFileSync(file);
+  } catch (error) {
+    throw new SpecError(`Could not read ${quote(file)}: ${problemWith(error)}. Check the path.`);
+  }
+  if (!bytes) throw new SpecError(`${quote(file)} is over ${maxMiB} MiB, which is the limit. Is it the right file?`);
+  // No bytes are searched for an HTML <meta charset>.
+  return decodeBuffer(bytes, { defaultEncoding: 'utf-8', maxBytes: 3 });
+}

@@ -1,0 +1,68 @@
+// Deleting a few neighbouring steps gets stuck where many must go together, or the rest must change. A search does not.
+import { type Move, outlineOf, type Pick, pickAt, retrace, type Track, type Walk } from './track.js';
+
+/** The most states in one search. It is a count, so that shrinking does not depend on speed. */
+const MAX_STATES = 40_000;
+
+interface Node<P> {
+  position: P;
+  /** How much of the walk has been used up. */
+  used: number;
+  parent: Node<P> | undefined;
+  pick: Pick | undefined;
+}
+
+/** How much of the walk is used up after a move, or -1 if the move is not allowed. */
+type Rule = (move: Move, used: number) => number;
+
+/** The picks of a shortest way to a fault, in fewer than `limit` steps. */
+function search<P>(track: Track<P>, from: P, limit: number, rule: Rule): Pick[] | undefined {
+  const leastUsed = new Map([[track.keyOf(from), 0]]);
+  let level: Node<P>[] = [{ position: from, used: 0, parent: undefined, pick: undefined }];
+  for (let steps = 0, nodes = 0; steps < limit && level.length > 0; steps++) {
+    const next: Node<P>[] = [];
+    for (const parent of level) {
+      const { faulty, moves, follow } = track.visit(parent.position);
+      if (faulty) return picksTo(parent);
+      if (steps + 1 === limit || nodes > MAX_STATES) continue;
+      const allowed = [...moves.keys()].filter((at) => rule(moves[at]!, parent.used) >= 0);
+      for (const at of allowed.sort((a, b) => moves[a]!.hash - moves[b]!.hash)) {
+        const position = follow(at);
+        if (position === undefined) continue;
+        const [key, used] = [track.keyOf(position), rule(moves[at]!, parent.used)];
+        if (used >= (leastUsed.get(key) ?? Infinity)) continue;
+        leastUsed.set(key, used);
+        next.push({ position, used, parent, pick: pickAt(moves, at) });
+        nodes++;
+      }
+    }
+    level = next;
+  }
+  return undefined;
+}
+
+function picksTo(last: Node<unknown>): Pick[] {
+  const picks: Pick[] = [];
+  for (let node = last; node.parent; node = node.parent) picks.push(node.pick!);
+  return picks.reverse();
+}
+
+/** Some of the walk's moves, in its order but with any numbers. */
+function inOrder(picks: readonly Pick[]): Rule {
+  const walked = picks.map(({ move }) => outlineOf(move));
+  return (move, used) => walked.indexOf(outlineOf(move), used) + 1 || -1;
+}
+
+/** The walk's own moves, in any order. */
+function inAnyOrder(picks: readonly Pick[]): Rule {
+  const keys = new Set(picks.map(({ move }) => move.key));
+  return (move) => (keys.has(move.key) ? 0 : -1);
+}
+
+/** Shorter walks to a fault. */
+export function* shortcuts<P>(track: Track<P>, { initial, picks }: Walk<P>): Generator<Walk<P>> {
+  for (const rule of [inOrder(picks), inAnyOrder(picks)]) {
+    const found = track.attempt(() => search(track, track.start(initial), picks.length, rule));
+    if (found) yield retrace(track, initial, found);
+  }
+}

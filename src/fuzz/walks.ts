@@ -1,0 +1,43 @@
+import { Arbitrary, type Random, type Stream, stream, Value } from 'fast-check';
+import { shortcuts } from './shortcuts.js';
+import { randomWalk } from './swarm.js';
+import { retrace, type Track, type Walk } from './track.js';
+
+/** How many steps one round of deletions may take. It is a count, so that shrinking does not depend on speed. */
+const DELETION_STEPS = 100_000;
+
+/** The walks of a track, for fast-check to generate and shrink. */
+export class Walks<P> extends Arbitrary<Walk<P>> {
+  constructor(
+    private readonly track: Track<P>,
+    private readonly maxSteps: number,
+  ) {
+    super();
+  }
+
+  generate(random: Random): Value<Walk<P>> {
+    const walk = randomWalk(this.track, random, this.maxSteps);
+    // The walk drew from a copy. Whatever is generated next must not repeat those draws.
+    for (let draws = 2 * walk.picks.length + this.track.actionCount + 4; draws > 0; draws--) random.nextInt();
+    return new Value(walk, undefined);
+  }
+
+  canShrinkWithoutContext(value: unknown): value is Walk<P> {
+    return typeof value === 'object' && value !== null && 'picks' in value;
+  }
+
+  shrink(walk: Walk<P>): Stream<Value<Walk<P>>> {
+    return stream(this.#shorter(walk)).map((shorter) => new Value(shorter, undefined));
+  }
+
+  *#shorter(walk: Walk<P>): Generator<Walk<P>> {
+    const { initial, picks } = walk;
+    let tries = Math.max(8, DELETION_STEPS / picks.length);
+    for (let size = picks.length; size > 0; size = size > 3 ? size >> 1 : size - 1) {
+      const stride = size > 3 ? size : 1;
+      for (let end = picks.length; end >= size && tries-- > 0; end -= stride)
+        yield retrace(this.track, initial, picks.toSpliced(end - size, size));
+    }
+    if (walk.faulty) yield* shortcuts(this.track, walk);
+  }
+}

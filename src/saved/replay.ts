@@ -1,0 +1,133 @@
+import { selectProperties } from '../check/select.js';
+import { withFairnessTags } from '../semantics/fairness.js';
+import { decides } from '../semantics/faults.js';
+import { breaks, isClosed, isFair } from '../semantics/lasso.js';
+import { stepsFrom } from '../semantics/plain.js';
+import type { Definition } from '../spec/definition.js';
+import { SpecError } from '../spec/errors.js';
+import { instantiate, type Params, type Spec } from '../spec/spec.js';
+import type { Step, Trace } from '../spec/trace.js';
+import { quote } from '../text/escape.js';
+import { toJson } from '../values/json.js';
+import { keyOf } from '../values/key.js';
+import type { SavedTrace } from './format.js';
+
+/** Where a step could be any of several, this many are followed. */
+const MAX_READINGS = 1000;
+
+export interface ReplayResult<S = unknown, P = Params> {
+  spec: string;
+  params: P;
+  /** Saved parameters that the spec no longer has. */
+  ignoredParams: string[];
+  outcome: 'still-fails' | 'now-passes' | 'impossible';
+  /** The saved property, or another that the trace now violates. */
+  property: string;
+  /** The step at which it fails, or the first that cannot be taken. */
+  step?: number;
+  /** Why it passes, or is impossible. */
+  reason?: string;
+  /** As far as it got, with today's states. */
+  trace: Trace<S>;
+}
+
+/** One way of taking the saved steps so far. */
+interface Reading {
+  step: Step;
+  before: Reading | undefined;
+}
+
+const isSaved = (value: unknown, json: unknown): boolean => keyOf(toJson(value)) === keyOf(json);
+
+/** Those whose state is the saved one, if there are any: the others took a different step by the same name. */
+function likeliest(readings: Reading[], json: unknown): Reading[] {
+  const same = readings.find(({ step }) => isSaved(step.state, json));
+  if (same) return [same];
+  return [...new Map(readings.map((reading) => [keyOf(reading.step.state), reading])).values()].slice(0, MAX_READINGS);
+}
+
+function traceOf(last: Reading): Trace {
+  const steps: Step[] = [];
+  let reading = last;
+  for (; reading.before; reading = reading.before) steps.push(reading.step);
+  return { initial: reading.step.state, steps: steps.reverse() };
+}
+
+type Verdict = Pick<ReplayResult, 'outcome' | 'property' | 'step' | 'reason' | 'trace'>;
+
+function judgeLasso(definition: Definition, property: string, trace: Trace): Verdict {
+  const liveness = definition.liveness.find(({ name }) => name === property);
+  const ending = { property, trace };
+  if (!liveness) return { ...ending, outcome: 'now-passes', reason: 'it is no longer a liveness property' };
+  if (!isClosed(trace))
+    return {
+      ...ending,
+      outcome: 'impossible',
+      step: trace.steps.length,
+      reason: 'it no longer leads back to the start of the loop',
+    };
+  if (!breaks(liveness, trace)) return { ...ending, outcome: 'now-passes', reason: 'this behaviour has the property' };
+  if (isFair(withFairnessTags(definition.actions), trace)) return { ...ending, outcome: 'still-fails' };
+  return { ...ending, outcome: 'now-passes', reason: 'this behaviour is no longer fair' };
+}
+
+function rerun(definition: Definition, { property, trace: saved }: SavedTrace): Verdict {
+  const safety = definition.properties.filter(({ kind }) => kind !== 'sometimes');
+  let other: Verdict | undefined;
+  let readings = likeliest(
+    definition.initials.map((state) => ({ step: { action: '', args: {}, state }, before: undefined })),
+    saved.initial,
+  );
+  let current = readings[0]!;
+  try {
+    for (let taken = 0; ; taken++) {
+      for (current of readings) {
+        for (const check of safety.filter((each) =>
+          decides(definition, each, current.before?.step.state, current.step.state),
+        )) {
+          if (other && check.name !== property) continue;
+          other = { outcome: 'still-fails', property: check.name, step: taken, trace: traceOf(current) };
+          if (check.name === property) return other;
+        }
+      }
+      const wanted = saved.steps[taken];
+      if (!wanted) break;
+      const actions = definition.actions.filter(({ name }) => name === wanted.action);
+      const next: Reading[] = [];
+      for (current of readings)
+        for (const step of stepsFrom(actions, current.step.state))
+          if (isSaved(step.args, wanted.args)) next.push({ step, before: current });
+      const reason = `${quote(wanted.action)} is ${actions.length > 0 ? 'not enabled with those arguments' : 'no longer an action'}`;
+      if (next.length === 0)
+        return other ?? { outcome: 'impossible', property, step: taken + 1, reason, trace: traceOf(readings[0]!) };
+      readings = likeliest(next, wanted.state);
+    }
+  } catch (error) {
+    throw error instanceof SpecError ? Object.assign(error, { trace: traceOf(current) }) : error;
+  }
+  if (saved.loop === undefined) {
+    const isLive = definition.liveness.some(({ name }) => name === property);
+    const reason = isLive
+      ? 'it is now a liveness property, which only a lasso can violate'
+      : 'no step of it violates a property';
+    return other ?? { outcome: 'now-passes', property, reason, trace: traceOf(readings[0]!) };
+  }
+  const verdicts = readings.map((reading) =>
+    judgeLasso(definition, property, { ...traceOf(reading), loop: saved.loop! }),
+  );
+  return verdicts.find(({ outcome }) => outcome === 'still-fails') ?? other ?? verdicts[0]!;
+}
+
+/** Takes the saved steps, by action and arguments, through today's spec. */
+export function replaySaved(saved: SavedTrace, spec: Spec, overrides: Partial<Params> = {}): ReplayResult {
+  if (saved.spec !== spec.name)
+    throw new SpecError(
+      `The trace is of the spec ${quote(saved.spec)}, not ${quote(spec.name)}. If it was renamed, change "spec" in the file.`,
+    );
+  const isKnown = (name: string): boolean => Object.hasOwn(spec.defaults, name);
+  const kept = Object.entries(saved.params).filter(([name]) => isKnown(name));
+  const { name, params, definition } = instantiate(spec, { ...Object.fromEntries(kept), ...overrides });
+  selectProperties(definition, [saved.property]);
+  const ignoredParams = Object.keys(saved.params).filter((each) => !isKnown(each));
+  return { spec: name, params, ignoredParams, ...rerun(definition, saved) };
+}

@@ -1,0 +1,29 @@
+// `hustings/vitest`. Importing it adds the matchers to `expect`.
+import { expect } from 'vitest';
+import type { CheckOptions } from '../check/options.js';
+import type { ConformOptions } from '../conformance/conform.js';
+import type { Driver } from '../conformance/driver.js';
+import type { FuzzOptions } from '../fuzz/options.js';
+import type { Spec } from '../spec/spec.js';
+import { matchers } from './matchers.js';
+
+export { type TraceOptions, traces } from '../fuzz/traces.js';
+
+type StateOf<T> = T extends Spec<infer S, infer _> ? S : never;
+type ParamsOf<T> = T extends Spec<infer _, infer P> ? P : never;
+
+declare module 'vitest' {
+  // biome-ignore lint/suspicious/noExplicitAny: it must repeat vitest's own declaration
+  interface Matchers<T = any> {
+    /** The search is complete, and every property holds. */
+    toHold(options?: CheckOptions<ParamsOf<T>>): Promise<void>;
+    /** The search finds this property violated. It is the only one checked. */
+    toViolate(property: string, options?: Omit<CheckOptions<ParamsOf<T>>, 'properties'>): Promise<void>;
+    /** Random runs find no violation. */
+    toSurviveFuzzing(options?: FuzzOptions<ParamsOf<T>>): Promise<void>;
+    /** Real code, driven by the spec's traces, keeps in step with it. */
+    toBeImplementedBy<Real>(driver: Driver<StateOf<T>, Real>, options?: ConformOptions<ParamsOf<T>>): Promise<void>;
+  }
+}
+
+expect.extend(matchers as never);
