@@ -48,7 +48,7 @@ export default defineSpec(
         faults: faultsOf(p),
         timers: {
           // electionTimeoutMillis, and a random 0 to 15% more.
-          election: { after: [10, 11.5] },
+          election: { after: p.bug === 'sloppy-timer' ? [9, 12.5] : [10, 11.5] },
           freeze: { after: 60 },
           heartbeat: { after: 2 },
           'first heartbeat': { after: [0, 2] },

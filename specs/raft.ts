@@ -19,6 +19,8 @@ export default defineSpec(
     const last = nodes.at(-1)!;
     const majority = majorityOf(nodes.length);
     const isTimed = p.timing !== 'any';
+    // No leader outlasts faults that never end.
+    const budget = (count: number): number => (isTimed && count === Infinity ? 0 : count);
 
     const c = cluster<Raft>(
       {
@@ -34,8 +36,8 @@ export default defineSpec(
           committed: new ValueSet(),
           rolledBack: false,
         },
-        network: { duplicates: isTimed ? 0 : p.duplicates },
-        faults: faultsOf(isTimed ? { ...p, restarts: 0 } : p),
+        network: { duplicates: budget(p.duplicates) },
+        faults: faultsOf({ ...p, restarts: budget(p.restarts) }),
         onRestart(s, i) {
           if (p.bug === 'forget-vote' || p.bug === 'forget-term') s.node[i].votedFor = null;
           if (p.bug === 'forget-term') s.node[i].term = 0;

@@ -25,6 +25,7 @@ export type Params = typeof DEFAULTS;
 
 const BUGS = {
   'no-lock': 'a vote takes no 30 s lease',
+  'sloppy-timer': 'with a clock, a lease lasts anywhere from 28 to 33 s',
   'count-abstentions': 'a candidate counts every reply as a yes',
   'ignore-priority-0': 'a member with priority 0 is taken for electable',
   'ignore-refusal': 'a candidate goes on after a refusal or a veto',

@@ -30,6 +30,7 @@ const BUGS = {
   'sync-by-time': 'a sync source is chosen by timestamp alone (SERVER-27149)',
   'termless-progress': "a progress report leaves out the reporter's term (SERVER-22136)",
   'arbiter-flaps': 'an arbiter votes even though it sees a healthy primary (SERVER-27125)',
+  'sloppy-timer': 'with a clock, the election timeout is anywhere from 9 to 12.5 s',
   'equal-takeover': 'a member takes over from a primary of its own priority',
   'remote-step-down': 'a member makes a primary of lower priority step down, as in protocol version 0',
 };

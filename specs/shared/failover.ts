@@ -41,7 +41,7 @@ export function noteWin(watch: Stopwatch | undefined): void {
 
 export function declareStopwatch<S>(
   m: Model<S>,
-  p: typeof CLOCK,
+  p: typeof CLOCK & { extra: boolean },
   watchOf: (s: Frozen<S>) => Frozen<Stopwatch>,
   hasPrimary: (s: Frozen<S>) => boolean,
 ): void {
@@ -51,4 +51,8 @@ export function declareStopwatch<S>(
   m.always('a failover takes no less than atLeast', (s) => !watchOf(s).replaced || watchOf(s).elapsed! >= p.atLeast);
   m.always('a failover takes no more than atMost', (s) => (watchOf(s).elapsed ?? 0) <= p.atMost);
   m.sometimes('a primary is replaced', (s) => watchOf(s).replaced);
+  if (!p.extra) return;
+  // With these met, the two limits are the best case and the worst.
+  for (const limit of ['atLeast', 'atMost'] as const)
+    m.sometimes(`a failover takes just ${limit}`, (s) => watchOf(s).replaced && watchOf(s).elapsed === p[limit]);
 }
