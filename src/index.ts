@@ -1,4 +1,5 @@
 export { check } from './check/check.js';
+export type { Evidence } from './check/evidence.js';
 export type { CheckOptions, Progress } from './check/options.js';
 export type { CheckResult, PropertyResult } from './check/result.js';
 export { type ConformOptions, type ConformResult, conform } from './conformance/conform.js';
@@ -11,6 +12,8 @@ export type { FuzzedProperty, FuzzResult } from './fuzz/result.js';
 export { type Cluster, cluster } from './kit/cluster.js';
 export type { ClusterOptions, Faults, NetworkOptions, TimerOptions } from './kit/options.js';
 export type { ClusterState, Envelope, NodeState, Protocol } from './kit/state.js';
+export type { ReportFormat } from './report/report.js';
+export { renderReport, writeReport } from './report/results.js';
 export type { ReplayResult } from './saved/replay.js';
 export { replayTrace, saveTrace } from './saved/saved.js';
 export { follow, type ScriptedRun, type ScriptStep } from './script/follow.js';

@@ -111,7 +111,8 @@ export function declareElection(context: Context) {
 
   const isIdle = (s: S): boolean =>
     s.net.size === 0 && nodes.every((i) => s.node[i].role === 'secondary' || s.node[i].role === 'primary');
-  const mayRenumber = p.timing !== 'any' && p.writes + p.restarts === 0 ? declareRenumbering(context, isIdle) : () => false;
+  const mayRenumber =
+    p.timing !== 'any' && p.writes + p.restarts === 0 ? declareRenumbering(context, isIdle) : () => false;
   const isQuiet = (s: S): boolean => isIdle(s) && !mayRenumber(s);
 
   if (p.tick > 0) {

@@ -40,7 +40,8 @@ export const HELP = {
     steady: 'a server that can reach its leader never times out, and the leader keeps a majority',
     timing: TIMING_HELP,
     extra: 'whether to check the rules of voting and following too, which a bug may break sooner',
-    duplicates: 'how many messages the network may duplicate. With a timing, Infinity counts as 0 here and for restarts',
+    duplicates:
+      'how many messages the network may duplicate. With a timing, Infinity counts as 0 here and for restarts',
     bug: bugHelp(BUGS),
   },
 };

@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { Limits } from '../engine/limits.js';
-import { forLiveness } from '../engine/liveness/liveness.js';
+import { forLiveness, type LiveFinding } from '../engine/liveness/liveness.js';
 import { type Findings, type SearchOptions, search } from '../engine/search/search.js';
 import type { Staffing } from '../engine/threads/crew.js';
 import type { Check, Definition, Liveness } from '../spec/definition.js';
 import { instantiate, type Spec } from '../spec/spec.js';
+import { evidenceOf } from './evidence.js';
 import { type CheckOptions, type Progress, validateCheckOptions } from './options.js';
 import type { CheckResult, PropertyResult } from './result.js';
 import { selectProperties } from './select.js';
@@ -64,6 +65,7 @@ export async function checkWith<S, P>(
     verdict: violated ? 'violated' : reason ? 'incomplete' : 'holds',
     states: found.states,
     depth: found.depth,
+    levels: found.levels,
     transitions: found.fired.reduce((sum, count) => sum + count, 0),
     symmetry: definition.groups.map((group) => [...group]),
     bounds: definition.bounds.map((bound, at) => ({ name: bound.name, cut: found.cut[at]! })),
@@ -106,14 +108,21 @@ function judge(property: Check, { traces, complete }: Findings): PropertyResult 
   const { name } = property;
   const kind = property.kind as PropertyResult['kind'];
   const trace = traces.get(property);
-  if (trace) return { name, kind, verdict: kind === 'sometimes' ? 'holds' : 'violated', trace };
+  if (trace && kind === 'sometimes') return { name, kind, verdict: 'holds', trace };
+  if (trace) return { name, kind, verdict: 'violated', trace, evidence: evidenceOf(property, trace) };
   return { name, kind, verdict: !complete ? 'unknown' : kind === 'sometimes' ? 'violated' : 'holds' };
 }
 
 function judgeLive(property: Liveness, { live, cut }: Findings): PropertyResult {
-  const finding = live.get(property) ?? { verdict: 'unknown' };
+  const finding: LiveFinding = live.get(property) ?? { verdict: 'unknown' };
   const limited = finding.verdict === 'holds' && cut.some((count) => count > 0);
-  return { name: property.name, kind: property.kind, ...finding, ...(limited && { withinBounds: true }) };
+  return {
+    name: property.name,
+    kind: property.kind,
+    ...finding,
+    ...(finding.trace && { evidence: evidenceOf(property, finding.trace) }),
+    ...(limited && { withinBounds: true }),
+  };
 }
 
 function firedByName({ actions }: Definition, { fired }: Findings): CheckResult['actions'] {

@@ -5,6 +5,7 @@ import type { Liveness } from '../spec/definition.js';
 import type { Params } from '../spec/spec.js';
 import type { Trace } from '../spec/trace.js';
 import type { Frozen } from '../values/types.js';
+import type { Evidence } from './evidence.js';
 
 export interface PropertyResult<S = unknown> {
   name: string;
@@ -12,6 +13,8 @@ export interface PropertyResult<S = unknown> {
   verdict: 'holds' | 'violated' | 'unknown';
   /** A shortest counterexample, a short lasso, or the witness of a `sometimes`. An unmet `sometimes` has none. */
   trace?: Trace<Frozen<S>>;
+  /** With a counterexample: the values that the property read in its last state. */
+  evidence?: Evidence[];
   /** On a liveness property that holds, if a bound cut anything: it says nothing of behaviours that leave the bounds. */
   withinBounds?: true;
   /** On one that is violated where nothing is declared fair: what would make it hold. Empty if fairness is not enough. */
@@ -26,6 +29,8 @@ export interface CheckResult<S = unknown, P = Params> {
   states: number;
   /** Steps on the longest shortest path. */
   depth: number;
+  /** The states at each depth. */
+  levels: number[];
   /** Steps taken, from the states counted. */
   transitions: number;
   /** The groups of ids that were treated as interchangeable. */

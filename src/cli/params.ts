@@ -7,6 +7,7 @@ export interface RunFlags {
   param?: string[];
   property?: string[];
   json?: boolean;
+  report?: string;
   saveTrace?: string;
 }
 

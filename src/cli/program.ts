@@ -15,6 +15,8 @@ Examples:
   hustings check spec.ts                   check it
   hustings check raft -p nodes=5 -p maxTerm=1
   hustings check raft -p bug=forget-vote   see a counterexample
+  hustings check mongo-pv0 -p restarts=1 --report bug.html
+  hustings explore bully
   hustings check raft --json --max-time 60
   hustings fuzz raft -p nodes=5..7 --max-time 10
   hustings check raft -p bug=forget-vote --save-trace bug.json
@@ -22,6 +24,10 @@ Examples:
 
 Exit codes:
   0 holds, or no violation found   3 violated   4 incomplete   2 the spec or an option is wrong`;
+
+const REPORT_HELP = 'write a report: .html, .md or .itf.json';
+
+const PORT: Rule = ['a whole number from 0 to 65535', (value) => value === ((value as number) & 0xffff)];
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -56,6 +62,7 @@ export function program(): Command {
         numberFor(OPTION_RULES.maxMemory),
       )
       .option('--save-trace <file>', 'write the counterexample, for replay')
+      .option('--report <file>', REPORT_HELP)
       .option('--json', 'print the result as one JSON object');
 
   searching('check', 'explore every interleaving of a spec')
@@ -86,10 +93,20 @@ export function program(): Command {
     .argument('<trace>', 'a file written by --save-trace')
     .argument('[spec]', 'the spec, if it is not where the trace says')
     .option('-p, --param <key=value>', 'change a saved parameter (repeatable)', collect)
+    .option('--report <file>', REPORT_HELP)
     .option('--json', 'print the result as one JSON object')
     .action(async (file, target, flags) => {
       process.exitCode = await (await import('./commands/replay.js')).replayCommand(file, target, flags);
     });
+
+  hustings
+    .command('explore')
+    .description('walk through a spec by hand, in a browser')
+    .argument('<spec>', 'a bundled name, or a .ts, .mts or .js file')
+    .option('-p, --param <key=value>', 'set a parameter (repeatable)', collect)
+    .option('--trace <file>', 'start with a saved trace open')
+    .option('--port <n>', 'the port on 127.0.0.1 (default: a free one)', numberFor(PORT))
+    .action(async (target, flags) => (await import('./commands/explore.js')).exploreCommand(target, flags));
 
   hustings.command('list').description('show the bundled specs and their parameters').action(listCommand);
 

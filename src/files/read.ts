@@ -4,8 +4,7 @@ import { SpecError } from '../spec/errors.js';
 import { quote } from '../text/escape.js';
 import { problemWith } from './problems.js';
 
-/** A user's file as text. It may be UTF-8 or, with a byte-order mark, UTF-16. */
-export function readText(file: string, maxMiB: number): string {
+export function readBytes(file: string, maxMiB: number): Buffer {
   let bytes: Buffer | undefined;
   try {
     if (statSync(file).size <= maxMiB * 2 ** 20) bytes = readFileSync(file);
@@ -13,6 +12,15 @@ export function readText(file: string, maxMiB: number): string {
     throw new SpecError(`Could not read ${quote(file)}: ${problemWith(error)}. Check the path.`);
   }
   if (!bytes) throw new SpecError(`${quote(file)} is over ${maxMiB} MiB, which is the limit. Is it the right file?`);
+  return bytes;
+}
+
+/** The bytes may be UTF-8 or, with a byte-order mark, UTF-16. */
+export function decode(bytes: Buffer): string {
   // No bytes are searched for an HTML <meta charset>.
   return decodeBuffer(bytes, { defaultEncoding: 'utf-8', maxBytes: 3 });
+}
+
+export function readText(file: string, maxMiB: number): string {
+  return decode(readBytes(file, maxMiB));
 }

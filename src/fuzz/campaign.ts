@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
+import { evidenceOf } from '../check/evidence.js';
 import { validateOptions } from '../check/options.js';
 import { selectProperties } from '../check/select.js';
 import { Limits, untilStopped } from '../engine/limits.js';
@@ -81,7 +82,11 @@ export async function runCampaign(spec: Spec, options: FuzzOptions): Promise<Fuz
 
   if (smallest) {
     const { property, trace } = counterexampleOf(smallest.track, smallest.walk);
-    Object.assign(coverage.properties.get(property.name)!, { verdict: 'violated', trace });
+    Object.assign(coverage.properties.get(property.name)!, {
+      verdict: 'violated',
+      trace,
+      evidence: evidenceOf(property, trace),
+    });
   }
   const spent = stopped === 'time' && options.runs === undefined && coverage.runs > 0;
   const reason = smallest || spent ? undefined : stopped;

@@ -2,7 +2,7 @@ import type { CheckResult, PropertyResult } from '../check/result.js';
 import type { StopReason } from '../engine/limits.js';
 import type { Params } from '../spec/spec.js';
 
-export interface FuzzedProperty<S = unknown> extends Pick<PropertyResult<S>, 'name' | 'kind' | 'trace'> {
+export interface FuzzedProperty<S = unknown> extends Pick<PropertyResult<S>, 'name' | 'kind' | 'trace' | 'evidence'> {
   /** Fuzzing proves nothing, so a property never holds. */
   verdict: 'violated' | 'unknown';
   /** On a `sometimes`: the runs that met it. */

@@ -84,7 +84,7 @@ function toolsFor(options: ClusterOptions<Protocol>, timers: Timers): Tools<Prot
     },
     hangUp: (s, node) => awaiting(s) && hangUp(s, node),
     isAwaiting: (s, node) => awaiting(s)[node].size > 0,
-    discard: loseAll,
+    discard: (s, test) => loseAll(s, test, 'discard'),
     isUp: (s, node) => s.node[node].up,
     canReach,
     others,

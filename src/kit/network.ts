@@ -53,8 +53,8 @@ export function take(s: AnyState, message: AnyMessage): void {
 }
 
 /** Records that a message will never arrive. A call that it was part of fails. */
-export function mourn(s: AnyState, message: AnyMessage): void {
-  recordEvent({ kind: 'lose', message });
+export function mourn(s: AnyState, message: AnyMessage, kind: 'lose' | 'discard' = 'lose'): void {
+  recordEvent({ kind, message });
   if (message.call === 'request') s.awaiting![message.from].delete(message.to);
   if (message.call === 'reply') s.awaiting![message.to].delete(message.from);
 }
@@ -83,8 +83,8 @@ export function rewrite(s: AnyState, test: Test, replace: (message: AnyMessage) 
   }
 }
 
-export function loseAll(s: AnyState, test: Test): void {
-  rewrite(s, test, (message) => void mourn(s, message));
+export function loseAll(s: AnyState, test: Test, kind?: 'discard'): void {
+  rewrite(s, test, (message) => void mourn(s, message, kind));
 }
 
 /** Ends a node's calls. Its requests may still arrive and have their effect, but no reply to them will. */
@@ -93,7 +93,7 @@ export function hangUp(s: AnyState, node: Id): void {
     s,
     (message) =>
       (message.call === 'request' && message.from === node) || (message.call === 'reply' && message.to === node),
-    (message) => (message.call === 'request' ? { ...message, call: undefined } : void mourn(s, message)),
+    (message) => (message.call === 'request' ? { ...message, call: undefined } : void mourn(s, message, 'discard')),
   );
   s.awaiting![node].clear();
 }

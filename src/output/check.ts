@@ -1,34 +1,28 @@
 import type { CheckResult, PropertyResult } from '../check/result.js';
 import { printable, quote } from '../text/escape.js';
-import { columns, counted, type Paint, titleLines } from './style.js';
-import {
-  boundRows,
-  counterexampleLines,
-  headline,
-  idleRows,
-  markedLine,
-  NO_PROPERTIES,
-  type Row,
-  STOPS,
-  violationDetail,
-} from './verdicts.js';
+import type { Finding, Report, Row } from './report.js';
+import { counted } from './style.js';
+import { boundRows, idleRows, STOPS, VERDICTS, violation } from './verdicts.js';
 
-function detailOf(property: PropertyResult): string {
-  const { verdict, trace, withinBounds } = property;
-  if (verdict === 'violated') return violationDetail(property);
-  if (trace) return `holds, reached in ${counted(trace.steps.length, 'step')}`;
-  return withinBounds ? 'holds for behaviours that stay within the bounds' : verdict;
+function fairnessAdvice({ missingFairness }: PropertyResult): Pick<Finding, 'remarks' | 'code'> {
+  if (!missingFairness) return {};
+  const cause = 'Nothing is declared fair, so a behaviour may stop at any point.';
+  if (missingFairness.length === 0) return { remarks: [`${cause} Fairness alone would not make the property hold.`] };
+  const code = missingFairness.map(({ action, kind, after }) => {
+    const binding = after === undefined ? '' : ` ... .for(${quote(after)}, ...)`;
+    return `m.action(${quote(action)})${binding}.fair('${kind}')`;
+  });
+  return { remarks: [`${cause} The property holds once you add .fair here:`], code };
 }
 
-function fairnessLines({ missingFairness }: PropertyResult): string[] {
-  if (!missingFairness) return [];
-  const cause = 'Nothing is declared fair, so a behaviour may stop at any point.';
-  if (missingFairness.length === 0) return [`${cause} Fairness alone would not make the property hold.`, ''];
-  const lines = missingFairness.map(({ action, kind, after }) => {
-    const binding = after === undefined ? '' : ` ... .for(${quote(after)}, ...)`;
-    return `  m.action(${quote(action)})${binding}.fair('${kind}')`;
-  });
-  return [`${cause} The property holds once you add .fair here:`, '', ...lines, ''];
+function findingOf(property: PropertyResult): Finding {
+  const { name, verdict, trace, withinBounds } = property;
+  if (verdict === 'violated') {
+    const title = trace?.loop === undefined ? 'Shortest counterexample' : 'Counterexample';
+    return { ...violation(title, property), ...fairnessAdvice(property) };
+  }
+  if (trace) return { name, mark: verdict, detail: `holds, reached in ${counted(trace.steps.length, 'step')}`, trace };
+  return { name, mark: verdict, detail: withinBounds ? 'holds for behaviours that stay within the bounds' : verdict };
 }
 
 /** What the verdict rests on, or what stood in its way. */
@@ -57,25 +51,17 @@ function coverageRows(result: CheckResult): Row[] {
   return rows;
 }
 
-export function checkText(result: CheckResult, paint: Paint): string {
-  const { spec, params, properties, states, transitions, depth, stats } = result;
-  const covered = `${counted(states, 'state')}, ${counted(transitions, 'transition')}, depth ${depth}`;
-  const lines = [
-    ...titleLines(spec, params, paint),
-    '',
-    ...properties.flatMap((property) => [
-      ...counterexampleLines(
-        property.trace?.loop === undefined ? 'Shortest counterexample' : 'Counterexample',
-        property,
-        paint,
-      ),
-      ...fairnessLines(property),
-    ]),
-    ...properties.map((property) => markedLine(property.verdict, property.name, detailOf(property), paint)),
-    ...(properties.length > 0 ? [] : [NO_PROPERTIES]),
-    '',
-    headline(result.verdict, covered, stats.seconds, paint),
-    ...columns(coverageRows(result), '  ', (label) => paint('dim', label)),
-  ];
-  return `${lines.join('\n')}\n`;
+export function checkReport(result: CheckResult): Report {
+  const { spec, params, properties, states, transitions, depth, actions, levels, stats } = result;
+  return {
+    title: spec,
+    params,
+    ...VERDICTS[result.verdict],
+    headline: `${counted(states, 'state')}, ${counted(transitions, 'transition')}, depth ${depth}`,
+    findings: properties.map(findingOf),
+    notes: coverageRows(result),
+    actions,
+    levels,
+    seconds: stats.seconds,
+  };
 }

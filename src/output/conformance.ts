@@ -4,9 +4,10 @@ import { describe } from '../spec/arguments.js';
 import { printable } from '../text/escape.js';
 import { showPath, showValue } from '../text/values.js';
 import { diff } from '../values/diff.js';
+import type { Row } from './report.js';
 import { columns, counted, type Paint, titleLines } from './style.js';
 import { traceLines } from './trace.js';
-import { idleRows, type Row } from './verdicts.js';
+import { idleRows } from './verdicts.js';
 
 function differenceLines({ expected, actual, error }: Departure, paint: Paint): string[] {
   if (actual === undefined)

@@ -1,30 +1,21 @@
 import type { FuzzedProperty, FuzzResult } from '../fuzz/result.js';
 import { quote } from '../text/escape.js';
-import { columns, counted, digits, type Paint, titleLines } from './style.js';
-import {
-  boundRows,
-  counterexampleLines,
-  headline,
-  idleRows,
-  markedLine,
-  NO_PROPERTIES,
-  type Row,
-  STOPS,
-  violationDetail,
-} from './verdicts.js';
+import type { Finding, Report, Row } from './report.js';
+import { counted, digits } from './style.js';
+import { boundRows, idleRows, STOPS, VERDICTS, violation } from './verdicts.js';
 
 const SAFETY = ['always', 'everyStep', 'noDeadlock'];
 
-function propertyLine(property: FuzzedProperty, paint: Paint): string {
+function findingOf(property: FuzzedProperty): Finding {
   const { name, kind, verdict, reached } = property;
-  if (verdict === 'violated') return markedLine('violated', name, violationDetail(property), paint);
-  if (reached) return markedLine('holds', name, `reached in ${counted(reached, 'run')}`, paint);
+  if (verdict === 'violated') return violation('Counterexample', property);
+  if (reached) return { name, mark: 'holds', detail: `reached in ${counted(reached, 'run')}` };
   const detail = SAFETY.includes(kind)
     ? 'no violation found'
     : kind === 'sometimes'
       ? 'not reached'
       : 'not fuzzed, being liveness';
-  return markedLine('unknown', name, detail, paint);
+  return { name, mark: 'unknown', detail };
 }
 
 function coverageRows(result: FuzzResult): Row[] {
@@ -39,20 +30,20 @@ function coverageRows(result: FuzzResult): Row[] {
     ...fired.map(({ name, fired: count }, at): Row => [at === 0 ? 'Fired' : '', `${quote(name)} ${digits(count)}`]),
     ...idleRows('Never fired', result),
     ...boundRows(result),
-    ['', 'Random runs prove nothing. For a verdict, use check.'],
+    ['Covers', 'these runs only. For a verdict, use check.'],
   ];
 }
 
-export function fuzzText(result: FuzzResult, paint: Paint): string {
-  const { spec, params, properties, runs, steps, stats } = result;
-  const lines = [
-    ...titleLines(spec, params, paint),
-    '',
-    ...properties.flatMap((property) => counterexampleLines('Counterexample', property, paint)),
-    ...(properties.length > 0 ? properties.map((property) => propertyLine(property, paint)) : [NO_PROPERTIES]),
-    '',
-    headline(result.verdict, `${counted(runs, 'run')}, ${counted(steps, 'step')}`, stats.seconds, paint),
-    ...columns(coverageRows(result), '  ', (label) => paint('dim', label)),
-  ];
-  return `${lines.join('\n')}\n`;
+export function fuzzReport(result: FuzzResult): Report {
+  const { spec, params, properties, runs, steps, actions, stats } = result;
+  return {
+    title: spec,
+    params,
+    ...VERDICTS[result.verdict],
+    headline: `${counted(runs, 'run')}, ${counted(steps, 'step')}`,
+    findings: properties.map(findingOf),
+    notes: coverageRows(result),
+    actions,
+    seconds: stats.seconds,
+  };
 }

@@ -1,26 +1,41 @@
 import type { ReplayResult } from '../saved/replay.js';
 import { quote } from '../text/escape.js';
-import { counted, type Paint, titleLines } from './style.js';
-import { traceLines } from './trace.js';
+import type { Report, Row } from './report.js';
+import { counted } from './style.js';
 
-function conclusion({ outcome, property, step, reason }: ReplayResult, paint: Paint): string {
-  if (outcome === 'now-passes') return `${paint(['bold', 'green'], 'Now passes.')} ${quote(property)}: ${reason}.`;
+function wordsFor({
+  outcome,
+  step,
+  reason,
+}: ReplayResult): Pick<Report, 'mark' | 'verdict' | 'headline'> & { detail: string } {
   if (outcome === 'impossible')
-    return `${paint(['bold', 'yellow'], `Stops being possible at step ${step}:`)} ${reason}.`;
-  const how = step === undefined ? 'by this fair behaviour' : `after ${counted(step, 'step')}`;
-  return `${paint(['bold', 'red'], 'Still fails.')} ${quote(property)} is violated ${how}.`;
+    return {
+      mark: 'unknown',
+      verdict: `Stops being possible at step ${step}:`,
+      headline: `${reason}.`,
+      detail: 'not violated so far',
+    };
+  if (outcome === 'now-passes')
+    return { mark: 'holds', verdict: 'Now passes:', headline: `${reason}.`, detail: 'not violated by this trace' };
+  const detail = step === undefined ? 'violated by this fair behaviour' : `violated in ${counted(step, 'step')}`;
+  return {
+    mark: 'violated',
+    verdict: 'Still fails.',
+    headline: 'The saved steps violate the spec as it is today.',
+    detail,
+  };
 }
 
-export function replayText(result: ReplayResult, paint: Paint): string {
-  const { spec, params, ignoredParams, outcome, trace } = result;
-  const lines = [
-    ...titleLines(spec, params, paint),
-    '',
-    ...traceLines(outcome === 'impossible' ? { ...trace, loop: undefined } : trace, paint),
-    '',
-    conclusion(result, paint),
-    ...(outcome === 'still-fails' ? [] : ['  That is this one trace. For a verdict, use check.']),
-    ...(ignoredParams.length > 0 ? [`  The spec no longer has ${ignoredParams.map(quote).join(', ')}.`] : []),
+export function replayReport(result: ReplayResult): Report {
+  const { spec, params, ignoredParams, outcome, property, evidence } = result;
+  const { detail, ...words } = wordsFor(result);
+  const trace = outcome === 'impossible' ? { ...result.trace, loop: undefined } : result.trace;
+  const notes: Row[] = [];
+  if (outcome !== 'still-fails') notes.push(['Covers', 'this one trace. For a verdict, use check.']);
+  if (ignoredParams.length > 0)
+    notes.push(['Ignored', `the spec no longer has ${ignoredParams.map(quote).join(', ')}`]);
+  const findings = [
+    { name: property, mark: words.mark, detail, trace, caption: 'The saved steps, in the spec of today', evidence },
   ];
-  return `${lines.join('\n')}\n`;
+  return { title: spec, params: params as object, ...words, findings, notes };
 }

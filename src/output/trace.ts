@@ -1,4 +1,4 @@
-import type { Trace } from '../spec/trace.js';
+import type { Step, Trace } from '../spec/trace.js';
 import { changeLines } from '../text/changes.js';
 import { printable } from '../text/escape.js';
 import { showArgs, showPath, showValue } from '../text/values.js';
@@ -6,10 +6,12 @@ import { equal } from '../values/compare.js';
 import { type Entry, entriesOf } from '../values/entries.js';
 import { kindOf } from '../values/kinds.js';
 import type { Key } from '../values/path.js';
+import { lassoEnding, omissionNote, omittedSteps, type Row } from './report.js';
 import { columns, type Paint } from './style.js';
 
 /** A value longer than this is shown field by field. */
 const ONE_LINE = 72;
+const MAX_STEPS = 100;
 
 /** Neighbouring keys of a record whose values are equal and too long for a line, such as nodes that start alike. */
 function alike(entries: Entry[]): { keys: Key[]; value: unknown }[] {
@@ -33,29 +35,35 @@ function fieldRows(value: unknown, field: string): [string, string][] {
   });
 }
 
-function lassoEnding(loop: number, length: number): string {
-  if (loop === length) return 'It stays here for ever.';
-  return `That is the ${loop === 0 ? 'initial state' : `state after step ${loop}`} again. Steps ${loop + 1} to ${length} repeat for ever.`;
-}
-
 /** The initial state, and then each step with only what it changed. */
-export function traceLines({ initial, steps, loop }: Trace, paint: Paint): string[] {
+export function traceLines(trace: Trace, paint: Paint): string[] {
+  const { initial, steps, loop } = trace;
   const width = String(steps.length).length;
   const indent = ' '.repeat(width + 6);
   const dim = (text: string): string => paint('dim', text);
-  const start = [`  ${paint('bold', 'Initial state')}`, ...columns(fieldRows(initial, ''), indent, dim)];
-  return start.concat(
-    steps.flatMap(({ action, args, state }, at) => {
-      const changes = changeLines(steps[at - 1]?.state ?? initial, state).map(
-        ({ field, sign, text }): [string, string] => [
-          field,
-          sign === '' ? text : paint(sign === '+' ? 'green' : 'red', `${sign} ${text}`),
-        ],
-      );
-      const title = `  ${String(at + 1).padStart(width)}. ${paint(['bold', 'cyan'], printable(action))}  ${showArgs(args)}`;
-      const opening = at === loop ? [`  ${paint(['bold', 'yellow'], 'The loop starts here.')}`] : [];
-      return [...opening, title.trimEnd(), ...columns(changes, indent, dim)];
-    }),
-    loop === undefined ? [] : [`  ${paint(['bold', 'yellow'], lassoEnding(loop, steps.length))}`],
-  );
+  const remark = (text: string): string => `  ${paint(['bold', 'yellow'], text)}`;
+  const [from, to] = omittedSteps(trace, MAX_STEPS);
+
+  function stepLines({ action, args, state }: Step, at: number): string[] {
+    if (at >= from && at < to) return at === from ? [remark(omissionNote([from, to]))] : [];
+    const changes = changeLines(steps[at - 1]?.state ?? initial, state).map(
+      ({ field, sign, text }): Row => [
+        field,
+        sign === '' ? text : paint(sign === '+' ? 'green' : 'red', `${sign} ${text}`),
+      ],
+    );
+    const title = `  ${String(at + 1).padStart(width)}. ${paint(['bold', 'cyan'], printable(action))}  ${showArgs(args)}`;
+    return [
+      ...(at === loop ? [remark('The loop starts here.')] : []),
+      title.trimEnd(),
+      ...columns(changes, indent, dim),
+    ];
+  }
+  const ending = lassoEnding(trace);
+  return [
+    `  ${paint('bold', 'Initial state')}`,
+    ...columns(fieldRows(initial, ''), indent, dim),
+    ...steps.flatMap(stepLines),
+    ...(ending ? [remark(ending)] : []),
+  ];
 }

@@ -1,18 +1,15 @@
-// What the results of `check` and `fuzz` have in common.
+// What the reports of `check` and `fuzz` have in common.
 import type { CheckResult, PropertyResult } from '../check/result.js';
-import { printable, quote } from '../text/escape.js';
-import { counted, type Paint } from './style.js';
-import { traceLines } from './trace.js';
+import { quote } from '../text/escape.js';
+import type { Finding, Report, Row } from './report.js';
+import { counted } from './style.js';
 
-export type Row = [label: string, text: string];
-
-const MARKS = { holds: ['green', '✓'], violated: ['red', '✗'], unknown: ['yellow', '?'] } as const;
-const HEADLINES = {
-  holds: ['green', 'Holds'],
-  'no-violation-found': ['green', 'No violation found'],
-  violated: ['red', 'Violated'],
-  incomplete: ['yellow', 'Incomplete'],
-} as const;
+export const VERDICTS = {
+  holds: { mark: 'holds', verdict: 'Holds.' },
+  'no-violation-found': { mark: 'holds', verdict: 'No violation found.' },
+  violated: { mark: 'violated', verdict: 'Violated.' },
+  incomplete: { mark: 'unknown', verdict: 'Incomplete.' },
+} satisfies Record<string, Pick<Report, 'mark' | 'verdict'>>;
 
 export const STOPS = {
   states: 'at the limit on states (--max-states)',
@@ -21,31 +18,26 @@ export const STOPS = {
   interrupt: 'by an interrupt',
 };
 
-export function headline(verdict: keyof typeof HEADLINES, covered: string, seconds: number, paint: Paint): string {
-  const [colour, text] = HEADLINES[verdict];
-  return `${paint(['bold', colour], `${text}.`)} ${covered}, in ${seconds.toFixed(2)} s`;
-}
-
-export function markedLine(mark: keyof typeof MARKS, name: string, detail: string, paint: Paint): string {
-  const [colour, sign] = MARKS[mark];
-  return `  ${paint(colour, sign)} ${printable(name)}: ${paint(colour, detail)}`;
-}
-
-export function violationDetail({ trace }: Pick<PropertyResult, 'trace'>): string {
+function violationDetail({ trace }: Pick<PropertyResult, 'trace'>): string {
   if (!trace) return 'violated, never reached';
   if (trace.loop === undefined) return `violated in ${counted(trace.steps.length, 'step')}`;
   const looping = trace.steps.length - trace.loop;
-  return `violated by ${looping > 0 ? `a loop of ${counted(looping, 'step')}` : 'stopping'} after ${counted(trace.loop, 'step')}`;
+  const how = looping > 0 ? `a loop of ${counted(looping, 'step')}` : 'stopping';
+  return `violated by ${how} ${trace.loop === 0 ? 'at the start' : `after ${counted(trace.loop, 'step')}`}`;
 }
 
-export function counterexampleLines(
-  title: string,
-  { name, kind, verdict, trace }: PropertyResult,
-  paint: Paint,
-): string[] {
-  if (verdict !== 'violated' || !trace) return [];
-  const ending = kind === 'noDeadlock' ? ['  No action is enabled.'] : [];
-  return [paint('bold', `${title} to ${quote(name)}:`), '', ...traceLines(trace, paint), ...ending, ''];
+export function violation(title: string, property: Omit<PropertyResult, 'verdict'>): Finding {
+  const { name, kind, trace, evidence } = property;
+  const remarks = kind === 'noDeadlock' ? ['No action is enabled.'] : [];
+  return {
+    name,
+    mark: 'violated',
+    detail: violationDetail(property),
+    trace,
+    caption: `${title} to ${quote(name)}`,
+    evidence,
+    remarks,
+  };
 }
 
 export function boundRows({ bounds }: Pick<CheckResult, 'bounds'>): Row[] {
@@ -59,5 +51,3 @@ export function idleRows(label: string, { actions }: Pick<CheckResult, 'actions'
   const idle = actions.filter(({ fired }) => fired === 0).map(({ name }) => quote(name));
   return idle.length > 0 ? [[label, idle.join(', ')]] : [];
 }
-
-export const NO_PROPERTIES = '  The spec has no properties. Add one with m.always().';

@@ -9,7 +9,7 @@ import { NotPlainData } from '../values/kinds.js';
 
 export const FORMAT = 'hustings-trace';
 export const VERSION = 1;
-const MAX_MIB = 256;
+export const MAX_MIB = 256;
 
 const state = z.custom<object>((value) => typeof value === 'object' && value !== null, 'expected a state');
 const infinity = z
@@ -36,7 +36,10 @@ const body = z.object({
 export type SavedTrace = z.infer<typeof body>;
 
 export function readSavedTrace(file: string): SavedTrace {
-  const text = readText(file, MAX_MIB);
+  return parseSavedTrace(readText(file, MAX_MIB), file);
+}
+
+export function parseSavedTrace(text: string, file: string): SavedTrace {
   const damaged = (problem: string): SpecError =>
     new SpecError(`${quote(file)} is damaged, or is not a saved trace: ${problem}. Make it again with --save-trace.`);
   let json: unknown;

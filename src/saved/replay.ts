@@ -1,3 +1,4 @@
+import { type Evidence, evidenceOf } from '../check/evidence.js';
 import { selectProperties } from '../check/select.js';
 import { withFairnessTags } from '../semantics/fairness.js';
 import { decides } from '../semantics/faults.js';
@@ -29,6 +30,7 @@ export interface ReplayResult<S = unknown, P = Params> {
   reason?: string;
   /** As far as it got, with today's states. */
   trace: Trace<S>;
+  evidence?: Evidence[];
 }
 
 /** One way of taking the saved steps so far. */
@@ -129,5 +131,8 @@ export function replaySaved(saved: SavedTrace, spec: Spec, overrides: Partial<Pa
   const { name, params, definition } = instantiate(spec, { ...Object.fromEntries(kept), ...overrides });
   selectProperties(definition, [saved.property]);
   const ignoredParams = Object.keys(saved.params).filter((each) => !isKnown(each));
-  return { spec: name, params, ignoredParams, ...rerun(definition, saved) };
+  const verdict = rerun(definition, saved);
+  const property = [...definition.properties, ...definition.liveness].find((each) => each.name === verdict.property)!;
+  const evidence = verdict.outcome === 'still-fails' && { evidence: evidenceOf(property, verdict.trace) };
+  return { spec: name, params, ignoredParams, ...verdict, ...evidence };
 }

@@ -50,6 +50,19 @@ function choose(enabled: readonly Step[], wanted: ScriptStep, actions: readonly 
   return fitting[0] ?? `is not enabled. These are:${listed(named.length > 0 ? named : enabled)}`;
 }
 
+/** The same spec with another initial state, and perhaps more properties. */
+export function startingFrom<S, P>(spec: Spec<S, P>, state: unknown, declare?: (m: Model<S>) => void): Spec<S, P> {
+  return {
+    ...spec,
+    build(params) {
+      const m = spec.build(params);
+      m.startFrom(state);
+      declare?.(m);
+      return m;
+    },
+  };
+}
+
 /** Takes the given steps through a spec, in the plain semantics, from the first initial state that allows them all. */
 export function follow<S, P>(
   spec: Spec<S, P>,
@@ -75,16 +88,8 @@ export function follow<S, P>(
     }
     if (steps.length < script.length) continue;
     const state = steps.at(-1)?.state ?? initial;
-    const onward = (declare?: (m: Model<S>) => void): Spec<S, P> => ({
-      ...spec,
-      defaults: defaults as P,
-      build(given) {
-        const m = spec.build(given);
-        m.startFrom(state);
-        declare?.(m);
-        return m;
-      },
-    });
+    const onward = (declare?: (m: Model<S>) => void): Spec<S, P> =>
+      startingFrom({ ...spec, defaults: defaults as P }, state, declare);
     return { trace: { initial, steps }, state, enabled, onward } as ScriptedRun<S, P>;
   }
   throw furthest;

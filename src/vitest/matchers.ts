@@ -4,11 +4,12 @@ import { type ConformOptions, conform } from '../conformance/conform.js';
 import type { Driver } from '../conformance/driver.js';
 import { fuzz } from '../fuzz/fuzz.js';
 import type { FuzzOptions } from '../fuzz/options.js';
-import { checkText } from '../output/check.js';
+import { checkReport } from '../output/check.js';
 import { conformanceText } from '../output/conformance.js';
 import { errorText } from '../output/error.js';
-import { fuzzText } from '../output/fuzz.js';
+import { fuzzReport } from '../output/fuzz.js';
 import { unpainted } from '../output/style.js';
+import { terminalText } from '../output/terminal.js';
 import { SpecError } from '../spec/errors.js';
 import type { Spec } from '../spec/spec.js';
 import { quote } from '../text/escape.js';
@@ -45,20 +46,20 @@ export const matchers = {
   async toHold(this: Context, spec: Spec, options?: CheckOptions): Promise<Judgement> {
     const result = await check(spec, { ...signalOf(this), ...options }).catch(withTraceShown);
     const answer = result.verdict === 'incomplete' ? undefined : result.verdict === 'holds';
-    return judgement(this, 'hold', answer, () => checkText(result, unpainted));
+    return judgement(this, 'hold', answer, () => terminalText(checkReport(result), unpainted));
   },
 
   async toViolate(this: Context, spec: Spec, property: string, options?: CheckOptions): Promise<Judgement> {
     if (typeof property !== 'string') throw new SpecError("toViolate() needs a property's name first.");
     const result = await check(spec, { ...signalOf(this), ...options, properties: [property] }).catch(withTraceShown);
     const answer = result.verdict === 'incomplete' ? undefined : result.verdict === 'violated';
-    return judgement(this, `violate ${quote(property)}`, answer, () => checkText(result, unpainted));
+    return judgement(this, `violate ${quote(property)}`, answer, () => terminalText(checkReport(result), unpainted));
   },
 
   async toSurviveFuzzing(this: Context, spec: Spec, options?: FuzzOptions): Promise<Judgement> {
     const result = await fuzz(spec, { ...signalOf(this), ...options }).catch(withTraceShown);
     const answer = result.verdict === 'incomplete' ? undefined : result.verdict !== 'violated';
-    return judgement(this, 'survive fuzzing', answer, () => fuzzText(result, unpainted));
+    return judgement(this, 'survive fuzzing', answer, () => terminalText(fuzzReport(result), unpainted));
   },
 
   async toBeImplementedBy(

@@ -1,11 +1,13 @@
 import { check } from '../../check/check.js';
 import type { CheckOptions, Progress } from '../../check/options.js';
-import { checkText } from '../../output/check.js';
+import { checkReport } from '../../output/check.js';
 import { counted, digits } from '../../output/style.js';
+import { terminalText } from '../../output/terminal.js';
 import { Console } from '../console.js';
 import { EXIT } from '../exit-codes.js';
 import { loadSpec } from '../loading/load-spec.js';
 import { parseParams, type RunFlags } from '../params.js';
+import { reportWriter } from '../reporting.js';
 import { traceSaver } from '../saving.js';
 
 export type CheckFlags = RunFlags &
@@ -24,9 +26,10 @@ export function progressText({ phase, states, depth, seconds }: Progress): strin
 
 export async function checkCommand(
   target: string,
-  { param = [], property, json, saveTrace, ...options }: CheckFlags,
+  { param = [], property, json, report: reportFile, saveTrace, ...options }: CheckFlags,
 ): Promise<number> {
   const out = new Console(json);
+  const write = await reportWriter(reportFile);
   const save = await traceSaver(saveTrace, target);
   const spec = await loadSpec(target);
   const result = await out.during(
@@ -38,7 +41,9 @@ export async function checkCommand(
       onProgress: (now) => out.progress(now.seconds, () => progressText(now)),
     }),
   );
-  await out.print(result, checkText);
+  const report = checkReport(result);
+  await out.print(result, (_, paint) => terminalText(report, paint));
+  write(report);
   save(result);
   return EXIT[result.verdict];
 }

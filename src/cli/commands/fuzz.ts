@@ -2,14 +2,16 @@ import fc from 'fast-check';
 import { fuzz } from '../../fuzz/fuzz.js';
 import type { FuzzOptions } from '../../fuzz/options.js';
 import { newSeed } from '../../fuzz/settings.js';
-import { fuzzText } from '../../output/fuzz.js';
+import { fuzzReport } from '../../output/fuzz.js';
 import { counted, digits } from '../../output/style.js';
+import { terminalText } from '../../output/terminal.js';
 import { SpecError } from '../../spec/errors.js';
 import type { Spec } from '../../spec/spec.js';
 import { Console } from '../console.js';
 import { EXIT } from '../exit-codes.js';
 import { loadSpec } from '../loading/load-spec.js';
 import { parseParams, type RunFlags } from '../params.js';
+import { reportWriter } from '../reporting.js';
 import { traceSaver } from '../saving.js';
 
 export type FuzzFlags = RunFlags & Pick<FuzzOptions, 'seed' | 'runs' | 'maxSteps' | 'maxTime' | 'maxMemory'>;
@@ -27,9 +29,10 @@ function drawnParams(pairs: readonly string[], spec: Spec): FuzzOptions['params'
 
 export async function fuzzCommand(
   target: string,
-  { param = [], property, json, saveTrace, seed = newSeed(), ...options }: FuzzFlags,
+  { param = [], property, json, report: reportFile, saveTrace, seed = newSeed(), ...options }: FuzzFlags,
 ): Promise<number> {
   const out = new Console(json);
+  const write = await reportWriter(reportFile);
   const save = await traceSaver(saveTrace, target);
   const spec = await loadSpec(target);
   const fuzzing = fuzz(spec, {
@@ -48,7 +51,9 @@ export async function fuzzCommand(
     if (error instanceof SpecError && error.trace) console.error(`Seed ${seed}`);
     throw error;
   });
-  await out.print(result, fuzzText);
+  const report = fuzzReport(result);
+  await out.print(result, (_, paint) => terminalText(report, paint));
+  write(report);
   save(result);
   return EXIT[result.verdict];
 }

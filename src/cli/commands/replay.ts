@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { replayText } from '../../output/replay.js';
+import { replayReport } from '../../output/replay.js';
+import { terminalText } from '../../output/terminal.js';
 import { readSavedTrace } from '../../saved/format.js';
 import { replaySaved } from '../../saved/replay.js';
 import { SpecError } from '../../spec/errors.js';
@@ -9,14 +10,16 @@ import { EXIT } from '../exit-codes.js';
 import { bundledNames } from '../loading/bundled.js';
 import { loadSpec } from '../loading/load-spec.js';
 import { parseParams, type RunFlags } from '../params.js';
+import { reportWriter } from '../reporting.js';
 import { targetOf } from '../saving.js';
 
 export async function replayCommand(
   file: string,
   given: string | undefined,
-  { param = [], json }: RunFlags,
+  { param = [], json, report: reportFile }: RunFlags,
 ): Promise<number> {
   const out = new Console(json);
+  const write = await reportWriter(reportFile);
   const saved = readSavedTrace(file);
   const target = given ?? targetOf(file, saved.source ?? saved.spec);
   if (given === undefined && !bundledNames().includes(target) && !existsSync(target)) {
@@ -26,6 +29,8 @@ export async function replayCommand(
   }
   const spec = await loadSpec(target);
   const result = replaySaved(saved, spec, parseParams(param, spec));
-  await out.print(result, replayText);
+  const report = replayReport(result);
+  await out.print(result, (_, paint) => terminalText(report, paint));
+  write(report);
   return result.outcome === 'still-fails' ? EXIT.violated : 0;
 }

@@ -33,14 +33,20 @@ function loadFailure(target: string, cause: unknown): SpecError {
   return new SpecError(`Could not load ${quote(target)}: ${message}`, { cause });
 }
 
-/** Finds a spec by its bundled name, or by the path of its file. */
-export async function loadSpec(target: string): Promise<Spec> {
-  if (bundledNames().includes(target)) return importBundled(target);
+/** Refuses a target that is neither a bundled name nor a spec's file. */
+export function requireSpec(target: string): void {
+  if (bundledNames().includes(target)) return;
   if (!existsSync(target) || (!SPEC_FILE.test(target) && existsSync(`${target}.ts`))) throw notFound(target);
   if (!SPEC_FILE.test(target) || !statSync(target).isFile()) {
     throw new SpecError(`${quote(target)} is not a spec file. Give a file whose name ends in .ts, .mts or .js.`);
   }
-  const module = await importFile(resolve(target)).catch((cause) => {
+}
+
+/** Finds a spec by its bundled name, or by the path of its file. `onFile` is told of each file that it is made of. */
+export async function loadSpec(target: string, onFile?: (file: string) => void): Promise<Spec> {
+  requireSpec(target);
+  if (bundledNames().includes(target)) return importBundled(target);
+  const module = await importFile(resolve(target), onFile).catch((cause) => {
     throw loadFailure(target, cause);
   });
   // A file compiled to CommonJS has its default export one level further down.

@@ -29,6 +29,7 @@ export interface Findings {
   stopped: StopReason | undefined;
   states: number;
   depth: number;
+  levels: number[];
   /** By action, and by bound. */
   fired: number[];
   cut: number[];
@@ -76,6 +77,7 @@ async function attempt(machine: Machine, crew: Crew, options: SearchOptions): Pr
     stopped,
     states: bfs.levels.reduce((sum, level) => sum + sizeOf(level), 0),
     depth: depthReached(),
+    levels: bfs.levels.slice(0, depthReached() + 1).map(sizeOf),
     fired: bfs.fired,
     cut: bfs.cut.slice(machine.definition.properties.length),
     traces: new Map(),

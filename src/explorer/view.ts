@@ -1,0 +1,75 @@
+import { evidenceOf } from '../check/evidence.js';
+import { errorText } from '../output/error.js';
+import { unpainted } from '../output/style.js';
+import { tell } from '../report/tell.js';
+import { decides, isWithinBounds } from '../semantics/faults.js';
+import { runCheck } from '../semantics/plain.js';
+import type { Check, Definition, Liveness } from '../spec/definition.js';
+import { SpecError } from '../spec/errors.js';
+import { statesOf, type Trace } from '../spec/trace.js';
+import { printable } from '../text/escape.js';
+import { showArgs } from '../text/values.js';
+import { equal } from '../values/compare.js';
+import type { PropertyValue, View } from './protocol.js';
+import { choicesAt } from './routes.js';
+
+type Value = Pick<PropertyValue, 'value' | 'mark'>;
+
+function valueHere(definition: Definition, property: Check | Liveness, before: unknown, state: unknown): Value {
+  if ('tests' in property) {
+    const value = property.tests.map((test) => runCheck(test, state)).join(', then ');
+    return { value: `${value} here`, mark: 'unknown' };
+  }
+  const decided = decides(definition, property, before, state);
+  if (property.kind === 'sometimes')
+    return decided ? { value: 'true', mark: 'holds' } : { value: 'not here', mark: 'unknown' };
+  return decided ? { value: 'false', mark: 'violated' } : { value: 'true', mark: 'holds' };
+}
+
+/** What can be seen, and done, after `step` steps of a trace. */
+export function viewOf(definition: Definition, trace: Trace, wanted: number): Omit<View, 'title' | 'params'> {
+  const step = Math.min(wanted, trace.steps.length);
+  const states = statesOf(trace);
+  const [before, state] = [states[step - 1], states[step]];
+  const errors = new Set<string>();
+  function note(error: unknown): void {
+    if (!(error instanceof SpecError)) throw error;
+    errors.add(errorText(error, unpainted));
+  }
+  function attempt<T>(work: () => T, otherwise: T): T {
+    try {
+      return work();
+    } catch (error) {
+      note(error);
+      return otherwise;
+    }
+  }
+  const all = [...definition.properties, ...definition.liveness];
+  const properties = all.map((property) => ({
+    name: printable(property.name),
+    kind: property.kind,
+    ...attempt<Value>(() => valueHere(definition, property, before, state), { value: 'throws', mark: 'unknown' }),
+  }));
+  const choices = [...choicesAt(definition, state, note)].map(([key, { action, args, state: next }]) => ({
+    key,
+    action: printable(action),
+    args: showArgs(args),
+    note: equal(next, state)
+      ? 'changes nothing'
+      : attempt(() => isWithinBounds(definition, next), true)
+        ? ''
+        : 'leaves the bounds',
+  }));
+  const violated =
+    step === trace.steps.length ? all[properties.findIndex(({ mark }) => mark === 'violated')] : undefined;
+  const evidence = violated ? evidenceOf(violated, trace) : [];
+  return {
+    initials: definition.initials.length,
+    story: tell(trace),
+    step,
+    choices,
+    properties,
+    evidence,
+    errors: [...errors],
+  };
+}

@@ -1,0 +1,65 @@
+// Who the nodes of a trace are, and what each is doing. A spec need declare neither, so both are guessed from its state.
+import type { Step, StepEvent } from '../spec/trace.js';
+import { printable } from '../text/escape.js';
+import { showValue } from '../text/values.js';
+import { entriesOf } from '../values/entries.js';
+import { isObject, kindOf } from '../values/kinds.js';
+import type { Status } from './story.js';
+
+const ROLE = /(role|state|status|phase|mode|pc)s?$/i;
+const TERM = /(term|epoch|view|round|ballot)s?$/i;
+
+export interface Message {
+  from: string;
+  to: string;
+  [field: string]: unknown;
+}
+
+export function isMessage(value: unknown): value is Message {
+  return isObject(value) && typeof (value as Message).from === 'string' && typeof (value as Message).to === 'string';
+}
+
+function fieldsOf(value: unknown): Map<unknown, unknown> {
+  const kind = value === undefined ? 'primitive' : kindOf(value);
+  return new Map(kind === 'record' || kind === 'map' ? entriesOf(value, kind) : []);
+}
+
+/** The ids in a step's arguments, a message's receiver first. */
+export function namesIn({ args }: Step): string[] {
+  return Object.values(args).flatMap((value) =>
+    isMessage(value) ? [value.to, value.from] : typeof value === 'string' ? [value] : [],
+  );
+}
+
+/** The names that act or have messages, with the other keys of the table in the state that has most of them. */
+export function lanesOf(initial: unknown, steps: readonly Step[], events: readonly StepEvent[]): string[] {
+  const ends = events.flatMap(({ message, node }) => (isMessage(message) ? [message.from, message.to] : [node]));
+  const known = new Set([...steps.map(({ actor }) => actor), ...ends].filter((name) => typeof name === 'string'));
+  const hints = new Set<unknown>([...known, ...steps.flatMap(namesIn)]);
+  const tables = [...fieldsOf(initial).values(), initial].map((table) => [...fieldsOf(table).keys()]);
+  const score = (keys: unknown[]): number => keys.filter((key) => hints.has(key)).length;
+  const [best = []] = tables.filter((keys) => score(keys) > 0).sort((a, b) => score(b) - score(a));
+  const names = new Set([...known, ...best.filter((key) => typeof key === 'string')]);
+  return [...names].sort(new Intl.Collator('en', { numeric: true }).compare);
+}
+
+export function statusOf(state: unknown, lane: string, lanes: readonly string[]): Status {
+  const fields = [...fieldsOf(state), ['', state]].flatMap(([name, table]): [string, unknown][] => {
+    const mine = fieldsOf(table).get(lane);
+    if (mine === undefined) return [];
+    return isObject(mine) ? [...fieldsOf(mine)].map(([key, value]) => [String(key), value]) : [[String(name), mine]];
+  });
+  const named = (pattern: RegExp, types: string[]): unknown =>
+    fields
+      .filter(([name, value]) => pattern.test(name) && types.includes(typeof value))
+      .sort((a, b) => a[0].length - b[0].length)[0]?.[1];
+  const role = named(ROLE, ['string']);
+  // A node whose `coordinator` is itself is the coordinator.
+  const [title, holder] = fields.find(([, value]) => lanes.includes(value as string)) ?? [];
+  const term = named(TERM, ['number', 'bigint']);
+  return {
+    role: printable(String(role ?? (holder === lane ? title : holder ? `follows ${holder}` : ''))),
+    term: term === undefined ? '' : showValue(term),
+    down: fields.some(([name, value]) => (name === 'up' && value === false) || (name === 'crashed' && value === true)),
+  };
+}
