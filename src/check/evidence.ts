@@ -4,6 +4,9 @@ import { statesOf, type Trace } from '../spec/trace.js';
 import { showPath, showValue } from '../text/values.js';
 import { equal } from '../values/compare.js';
 import type { Path } from '../values/path.js';
+import { ValueSet } from '../values/value-set.js';
+
+const SMALL_SET = 5;
 
 /** A value that a violated property read in the last state, as text. */
 export interface Evidence {
@@ -36,12 +39,23 @@ function evidenceFor({ path, member }: Reading, states: readonly unknown[], show
   };
 }
 
+/** The members of a small set came from different steps, and each of those is a cause. */
+function byMember(reading: Reading, state: unknown): Reading[] {
+  const value = valueAt(state, reading.path);
+  const isSet = reading.member === undefined && (value instanceof Set || value instanceof ValueSet);
+  return isSet && value.size > 0 && value.size <= SMALL_SET
+    ? [...value].map((member) => ({ ...reading, member }))
+    : [reading];
+}
+
 /** Why a property is false at the end of its counterexample, in the order in which the values came about. */
 export function evidenceOf(property: Check | Liveness, trace: Trace): Evidence[] {
   if (property.kind === 'noDeadlock') return [];
   const states = statesOf(trace);
   const readings = ('tests' in property ? property.tests : [property]).flatMap((test) => readBy(test, states));
-  const evidence = readings.map((reading) => evidenceFor(reading, states, property.kind === 'everyStep'));
+  const evidence = readings
+    .flatMap((reading) => byMember(reading, states.at(-1)))
+    .map((reading) => evidenceFor(reading, states, property.kind === 'everyStep'));
   return [...new Map(evidence.map((each) => [JSON.stringify(each.path), each])).values()].sort(
     (a, b) => a.step - b.step,
   );

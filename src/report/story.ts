@@ -45,8 +45,12 @@ export interface Arrow {
   lost?: boolean;
 }
 
-/** A value, or the keys of a container with the numbers of their nodes. A set's members are keys with no node. */
-export type TreeNode = string | [key: string, node: number][];
+export interface TreeNode {
+  /** The whole value. It is empty for a container that is too long for a line. */
+  text: string;
+  /** Keys, with the numbers of their nodes. A set's members are keys with no node. */
+  children: [key: string, node: number][];
+}
 
 export function statusText({ role, term, down }: Status): string {
   return down ? 'down' : [role, term && `term ${term}`].filter(Boolean).join(', ');

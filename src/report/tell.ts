@@ -10,6 +10,8 @@ import { eventText, inferredEvents, isPartition, messageText } from './events.js
 import { isMessage, lanesOf, namesIn, statusOf } from './lanes.js';
 import type { Arrow, Scene, Story, TreeNode } from './story.js';
 
+const ONE_LINE = 60;
+
 /** Numbers the parts of states, so that a part that no step changes is kept once. */
 class Trees {
   readonly nodes: TreeNode[] = [];
@@ -24,25 +26,28 @@ class Trees {
 
   #nodeFor(value: unknown): TreeNode {
     const kind = kindOf(value);
-    if (kind === 'primitive') return showValue(value);
-    const children: TreeNode =
+    const text = showValue(value);
+    if (kind === 'primitive') return { text, children: [] };
+    const children: TreeNode['children'] =
       kind === 'record' || kind === 'map' || kind === 'array'
         ? entriesOf(value, kind).map(([key, child]) => [showValue(key), this.add(child)])
         : Array.from(value as Iterable<unknown>, (member) => [showValue(member), -1]);
-    return children.length > 0 ? children : showValue(value);
+    return { text: text.length > ONE_LINE ? '' : text, children };
   }
 }
 
 /** Joins each receipt or loss to the earliest send of that message that has had neither. */
 function arrowsOf(events: readonly StepEvent[][], lanes: readonly string[]): Arrow[] {
   const arrows: Arrow[] = [];
-  const flights = new Map<string, { open: Arrow[]; lastSent: number }>();
+  const flights = new Map<string, { open: Arrow[]; lastSent?: number }>();
+  // For a message that was changed on its way.
+  const lastOnLink = new Map<string, number>();
   for (const [at, { kind, message }] of events.flatMap((each, step) =>
     each.map((event) => [step + 1, event] as const),
   )) {
     if (!isMessage(message)) continue;
     const key = keyOf({ ...message, call: undefined });
-    const flight = flights.get(key) ?? flights.set(key, { open: [], lastSent: 0 }).get(key)!;
+    const flight = flights.get(key) ?? flights.set(key, { open: [] }).get(key)!;
     const draw = (sent: number): Arrow =>
       arrows[
         arrows.push({
@@ -52,10 +57,15 @@ function arrowsOf(events: readonly StepEvent[][], lanes: readonly string[]): Arr
           sent,
         }) - 1
       ]!;
+    const link = keyOf([message.from, message.to, message.kind ?? null]);
+    if (kind === 'send') lastOnLink.set(link, at);
     if (kind === 'send') flight.open.push(draw((flight.lastSent = at)));
     else if (kind === 'discard') flight.open.shift();
     else if (kind === 'receive' || kind === 'lose')
-      Object.assign(flight.open.shift() ?? draw(flight.lastSent), { ended: at, lost: kind === 'lose' });
+      Object.assign(flight.open.shift() ?? draw(flight.lastSent ?? lastOnLink.get(link) ?? 0), {
+        ended: at,
+        lost: kind === 'lose',
+      });
   }
   return arrows;
 }
@@ -64,6 +74,15 @@ function briefOf({ args }: Step): string {
   return Object.values(args)
     .map((value) => (isMessage(value) ? printable(`${value.from} → ${value.to}`) : showValue(value)))
     .join(', ');
+}
+
+/** One to a lane: a node that crashes and is back at once shows as restarted. */
+function symbolsOf(events: readonly StepEvent[], lanes: readonly string[]): Scene['symbols'] {
+  const kinds = new Map<number, Scene['symbols'][number]['kind']>();
+  for (const { kind, node } of events)
+    if ((kind === 'crash' || kind === 'restart' || kind === 'timer') && typeof node === 'string')
+      kinds.set(lanes.indexOf(node), kind);
+  return [...kinds].map(([lane, kind]) => ({ lane, kind }));
 }
 
 function cutAfter(before: Scene['cut'], events: readonly StepEvent[], lanes: readonly string[]): Scene['cut'] {
@@ -103,11 +122,7 @@ export function tell(trace: Trace): Story {
       brief: briefOf(step),
       actor: lanes.indexOf(step.actor ?? namesIn(step).find((name) => !recorded && lanes.includes(name))!),
       events: events[at]!.map(eventText),
-      symbols: events[at]!.flatMap(({ kind, node }) =>
-        (kind === 'crash' || kind === 'restart' || kind === 'timer') && typeof node === 'string'
-          ? [{ kind, lane: lanes.indexOf(node) }]
-          : [],
-      ),
+      symbols: symbolsOf(events[at]!, lanes),
       cut: cutAfter(scenes[at]!.cut, events[at]!, lanes),
       changes: changeLines(states[at], step.state),
       ...after(step.state),

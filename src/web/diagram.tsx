@@ -1,13 +1,14 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Story } from '../report/story.js';
-import { type Frame, Lanes, SYMBOLS } from './lanes.js';
+import { type Frame, Lanes, px, SYMBOLS } from './lanes.js';
 import { type Role, rolesOf } from './roles.js';
 
 const LANE = { least: 38, most: 104 };
 const LABEL = { least: 140, wanted: 230 };
 const HEAD = 32;
-/** A longer trace is drawn only near the part in view. */
+/** A longer trace scrolls in a box, and a still longer one is drawn only near the part in view. */
+const SHOWN_WHOLE = 26;
 const DRAWN_WHOLE = 120;
 
 interface Props {
@@ -89,7 +90,7 @@ export function Diagram({ story, step, causes, onStep }: Props): JSX.Element {
         class={`row ${looping ? 'looping' : ''}`}
         tabIndex={-1}
         aria-current={at === step && 'step'}
-        style={{ top: at * rowHeight, height: rowHeight, paddingLeft: drawing + 4 }}
+        style={{ top: px(at * rowHeight), height: px(rowHeight), paddingLeft: px(drawing + 4) }}
         title={`${action} ${args}`}
         onClick={() => onStep(at)}
       >
@@ -102,16 +103,16 @@ export function Diagram({ story, step, causes, onStep }: Props): JSX.Element {
     );
   });
   return (
-    <figure class="diagram">
+    <figure class={`diagram ${scenes.length > SHOWN_WHOLE ? 'long' : ''}`}>
       <div class="scroller" ref={box} onScroll={measure}>
-        <div class="heads" style={{ height: HEAD, minWidth: drawing + LABEL.least }}>
+        <div class="heads" style={{ height: px(HEAD), minWidth: px(drawing + LABEL.least) }}>
           {lanes.map((lane, at) => (
-            <b key={at} style={{ width: laneWidth }} title={lane}>
+            <b key={at} style={{ width: px(laneWidth) }} title={lane}>
               {lane}
             </b>
           ))}
         </div>
-        <div class="rows" style={{ height: scenes.length * rowHeight, minWidth: drawing + LABEL.least }}>
+        <div class="rows" style={{ height: px(scenes.length * rowHeight), minWidth: px(drawing + LABEL.least) }}>
           {rows}
           {lanes.length > 0 && <Lanes story={story} frame={frame} roles={roles} />}
         </div>

@@ -15,6 +15,7 @@ export interface Frame {
   current: number;
 }
 
+export const px = (length: number): string => `${length}px`;
 const xOf = ({ laneWidth }: Frame, lane: number): number => (lane + 0.5) * laneWidth;
 /** A step happens in the upper part of its row, and its outcome is written below. */
 const yOf = ({ rowHeight }: Frame, scene: number): number => scene * rowHeight + 13;
@@ -83,11 +84,10 @@ function Badges({
 
 function Happenings({ scene, at, frame }: { scene: Scene; at: number; frame: Frame }): JSX.Element {
   const y = yOf(frame, at);
-  const symbols = new Map(scene.symbols.map(({ lane, kind }) => [lane, kind]));
   return (
     <>
       {scene.actor >= 0 && <circle class="actor" cx={xOf(frame, scene.actor)} cy={y} r={4.5} />}
-      {[...symbols].map(([lane, kind]) => (
+      {scene.symbols.map(({ lane, kind }) => (
         <g key={lane} class={`symbol ${kind}`} transform={`translate(${xOf(frame, lane)} ${y})`}>
           <circle r={10} />
           <text>{SYMBOLS[kind]}</text>
@@ -123,7 +123,7 @@ export function Lanes({ story, frame, roles }: { story: Story; frame: Frame; rol
   return (
     <svg
       class="lanes"
-      style={{ top }}
+      style={{ top: px(top) }}
       width={width}
       height={height}
       viewBox={`0 ${top} ${width} ${height}`}

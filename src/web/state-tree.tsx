@@ -24,7 +24,7 @@ function childrenOf(nodes: readonly TreeNode[], { path, now, before }: Field): F
   // A bag has the same key more than once.
   const keyed = (node: number): Map<string, [string, number]> => {
     const children = new Map<string, [string, number]>();
-    for (const child of Array.isArray(nodes[node]) ? nodes[node] : []) {
+    for (const child of nodes[node]?.children ?? []) {
       let key = child[0];
       while (children.has(key)) key += '\n';
       children.set(key, child);
@@ -58,8 +58,12 @@ function Line({ field, context }: { field: Field; context: Context }): JSX.Eleme
   const { path, now, before } = field;
   const id = JSON.stringify(path);
   const [node, earlier] = [context.nodes[now], context.nodes[before]];
-  const isBranch =
-    Array.isArray(node) || (Array.isArray(earlier) && (node === undefined || node === '{}' || node === '[]'));
+  const isContainer = Boolean(
+    node?.children.length || (earlier?.children.length && /^(\{\}|\[\]|)$/.test(node?.text ?? '')),
+  );
+  const hasReadPart = [...context.read].some((each) => each.startsWith(`${id.slice(0, -1)},`));
+  const fitsLine = (node ?? earlier)?.text !== '' && (now === before || !node || !earlier) && !hasReadPart;
+  const isBranch = isContainer && !fitsLine;
   const isOpen = isBranch && !context.hidden.has(id);
   const change = now === before ? '' : now === ABSENT ? 'removed' : before === ABSENT ? 'added' : 'changed';
   const sign = { '': '', removed: '− ', added: '+ ', changed: isOpen ? '' : '● ' }[change];
@@ -73,12 +77,10 @@ function Line({ field, context }: { field: Field; context: Context }): JSX.Eleme
             {isOpen ? '▾' : '▸'} {name}
           </button>
         ) : (
-          <span class={typeof (node ?? earlier) === 'string' ? 'dim' : ''}>{name}</span>
+          <span class={(node ?? earlier) ? 'dim' : ''}>{name}</span>
         )}{' '}
-        {!isBranch && typeof earlier === 'string' && change !== '' && (
-          <span>{node === undefined ? earlier : `${earlier} → `}</span>
-        )}
-        {!isBranch && node}
+        {!isBranch && earlier && change !== '' && `${earlier.text || '…'}${node ? ' → ' : ''}`}
+        {!isBranch && node?.text}
         {context.read.has(id) && <span class="cause"> ◆ read</span>}
       </span>
       {isOpen && <Branch field={field} context={context} />}

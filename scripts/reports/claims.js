@@ -1,0 +1,241 @@
+// What is commonly said of these elections. The verdict follows from the runs: `for` are those that bear the claim
+// out, and `against` those that refute it. With both, it is true only `if` the assumption holds.
+const range = (name) => [0, 1, 2].map((splits) => `${name}-failover-${splits}`);
+
+const BULLY = 'Garcia-Molina, "Elections in a Distributed Computing System" (1982), in its textbook form';
+const pv0 = (names) => `MongoDB 3.4.7, ${names}`;
+const raft = (section) => `Ongaro, "Consensus: Bridging Theory and Practice" (2014), ${section}`;
+const pv1 = (names) => `MongoDB of November 2020, ${names}`;
+
+export const CLAIMS = [
+  {
+    text: 'When crashes have stopped and messages arrive in time, every live node comes to follow the highest live id.',
+    for: ['bully', 'bully-five', 'bully-calm-return'],
+    against: ['bully-early-return'],
+    if: 'no node comes back while an election is under way',
+    note: 'Otherwise two Victory messages can cross, and nothing ever corrects the node that hears the older one last.',
+    source: BULLY,
+  },
+  {
+    text: 'A node that comes back holds an election, and takes over if it has the highest id.',
+    for: ['bully-calm-return'],
+    against: ['bully-early-return'],
+    if: 'no other election is under way when it does',
+    source: BULLY,
+  },
+  {
+    text: 'Two nodes are never coordinator at once.',
+    for: ['bully'],
+    against: ['bully-partition', 'bully-restart', 'bully-early-timeout'],
+    if: 'no link fails, no timeout is early and no node comes back',
+    source: BULLY,
+  },
+  {
+    text: 'Of five nodes, n5 leads and crashes. n2 and n3 stand, and then n1. n4 answers them all, hears nothing from n5, and wins.',
+    for: ['bully-example', 'bully-five'],
+    note: 'The first run is that very story. The second shows that every other run ends with n4 too.',
+    source: BULLY,
+  },
+  {
+    text: 'Neither an arbiter nor a member with priority 0 is ever primary.',
+    for: ['pv0-priority-0'],
+    source: pv0('`_getMyUnelectableReason`'),
+  },
+  {
+    text: 'With no primary, no write is accepted.',
+    for: ['pv0-writes'],
+    note: 'A primary that has been replaced, and does not know it yet, still accepts them.',
+    source: pv0('`_updatePrimaryFromHBData`'),
+  },
+  {
+    text: 'One refusal makes a candidate withdraw. A member refuses if there is a primary, if it is fresher, or if it knows of a fresher member.',
+    for: ['pv0-writes'],
+    against: ['pv0-primary-looks-behind'],
+    if: "the primary does not look behind the candidate, in the responder's view",
+    note: 'One refusal always ends the attempt. But a live primary is not always a ground for one.',
+    source: pv0('`prepareFreshResponse`, `_shouldVetoMember`'),
+  },
+  {
+    text: 'A single veto of -10000 sinks an election, and every winner had over half of the votes.',
+    for: ['pv0-veto-2.6', 'pv0'],
+    against: ['pv0-late-veto'],
+    if: 'the candidate waits for every reply, as 2.6 does',
+    note: 'A winner always had a majority. But 3.x stops counting there, so a veto that comes later is ignored.',
+    source: pv0('`ElectCmdRunner`'),
+  },
+  {
+    text: 'The 30 s lock keeps a member from voting for two candidates.',
+    for: ['pv0'],
+    against: ['pv0-restart'],
+    if: 'no voter restarts, since the lock is in memory only',
+    source: pv0('`VoteLease`, `prepareElectResponse`'),
+  },
+  {
+    text: 'Thanks to the lock, there are never two primaries at once.',
+    against: ['pv0-two-primaries', 'pv0-double-win'],
+    note: 'A primary that is cut off stays one until its heartbeats fail. And with no fault at all, a vote that outlasts the lock lets two candidates win.',
+    source: pv0('`_updatePrimaryFromHBData`'),
+  },
+  {
+    text: 'A lower priority may lead for a time, but in the end the highest does. Priorities may be equal.',
+    for: ['pv0-highest'],
+    against: ['pv0-highest-cut-off'],
+    if: 'the highest can reach the primary, and is caught up',
+    note: 'In the first run the primary at the start is one of two members with the same priority.',
+    source: pv0('`_updatePrimaryFromHBData`'),
+  },
+  {
+    text: 'After a split vote, a random sleep of up to a second lets somebody win.',
+    for: ['pv0-random-sleep', 'pv0-equal-sleep'],
+    note: 'With random sleeps a primary is elected with probability 1. With equal ones, the second run splits for ever.',
+    source: pv0('`_onFreshnessCheckComplete`, `processLoseElection`'),
+  },
+  {
+    text: 'If a new primary dies at once, the next is at least 30 s away.',
+    for: range('pv0'),
+    against: ['pv0-failover-restart'],
+    if: 'no member restarts',
+    note: 'The 30 s run from the vote, and bind a voter only against other candidates. The figures are in [PV0 beside PV1](pv0-and-pv1.md).',
+    source: pv0('`VoteLease`'),
+  },
+  {
+    text: 'A write that a majority holds is safe for as long as any majority is up.',
+    against: ['pv0-lost-write', 'pv0-later-timestamp'],
+    note: 'Freshness is not checked again in phase 2, and it goes by timestamps alone.',
+    source: pv0('`prepareElectResponse`'),
+  },
+  {
+    text: "A server's term never falls, and it votes once in a term, for whoever asks first.",
+    for: ['raft', 'raft-rules'],
+    source: raft('3.3 and 3.4'),
+  },
+  { text: 'A term has at most one leader.', for: ['raft', 'raft-five'], source: raft('3.4') },
+  {
+    text: "A voter backs only a candidate whose log is as new as its own, so every later leader's log has each committed entry.",
+    for: ['raft-writes'],
+    source: raft('3.6'),
+  },
+  {
+    text: "A candidate yields to a leader whose term is at least its own, and rejects an earlier term's.",
+    for: ['raft-rules'],
+    source: raft('3.4'),
+  },
+  {
+    text: 'If timeouts are not random, the vote can split again and again for ever.',
+    for: ['raft-equal-timeouts', 'raft-random-timeouts'],
+    note: 'A bound on terms can show a split in every term up to it, but never an endless run, since no state recurs. So these runs lower all terms together, which closes the loop. With random timeouts, a leader is elected with probability 1.',
+    source: raft('3.4 and chapter 9'),
+  },
+  {
+    text: 'Of five servers, n5 leads and crashes, and n2 and n3 stand. If n1 and n4 hear n2 first, it wins. If they split, nobody does, and the first to time out opens term 3.',
+    for: ['raft-example-win', 'raft-example-split'],
+    source: raft('3.4'),
+  },
+  {
+    text: 'Terms prevent a double vote with no lock, so a term has at most one primary.',
+    for: ['pv1'],
+    source: pv1('`processReplSetRequestVotes`'),
+  },
+  {
+    text: 'A secondary stands when it sees no primary, or a primary of lower priority.',
+    for: ['pv1-standing'],
+    against: ['pv1-catch-up'],
+    if: 'heartbeats come in time, and no member is ahead of a new primary',
+    note: 'A catch-up takeover is a third reason to stand.',
+    source: pv1('`_shouldTakeOverPrimary`'),
+  },
+  {
+    text: "Other members' priorities play no part in standing or in voting.",
+    against: ['pv1-loyal-arbiter'],
+    note: "An arbiter compares the candidate's priority with the primary's. Priorities also decide takeovers and handoffs.",
+    source: pv1('`processReplSetRequestVotes`'),
+  },
+  {
+    text: 'A lower priority can win, and the highest replaces it later.',
+    for: ['pv1-lower-wins', 'pv1-highest'],
+    against: ['pv1-highest-cut-off'],
+    if: 'the highest can reach a majority, and is caught up',
+    source: pv1('`getPriorityTakeoverDelay`'),
+  },
+  {
+    text: 'With no veto, an election need not wait for a member that is silent.',
+    for: ['pv1'],
+    source: pv1('`VoteRequester`'),
+  },
+  {
+    text: 'A primary steps down of its own accord. No other member tells it to.',
+    for: ['pv1-step-down'],
+    note: "It does so on meeting a higher term, on losing its majority, or on an operator's command.",
+    source: pv1('`updateTerm`, `checkMemberTimeouts`'),
+  },
+  {
+    text: 'With no lock to wait out, PV1 replaces a primary that dies at once sooner than PV0 does.',
+    for: [...range('pv1'), ...range('pv0')],
+    note: "PV1's worst case beats PV0's best with up to one split vote. But a split costs PV1 more. The figures are in [PV0 beside PV1](pv0-and-pv1.md).",
+    source: pv1('`_cancelAndRescheduleElectionTimeout_inlock`'),
+  },
+];
+
+export const BUGS = [
+  { text: 'Bully: a failed link leaves two coordinators', runs: ['bully-partition'], source: 'monnand/bully, issue 1' },
+  {
+    text: 'PV0 loses a majority write',
+    runs: ['pv0-lost-write', 'pv0-later-timestamp'],
+    source: 'Jepsen, MongoDB 3.4.0-rc3',
+  },
+  {
+    text: 'PV0: a voter backs two candidates, after a restart or a slow vote',
+    runs: ['pv0-restart', 'pv0-double-win'],
+    fixed: 'pv0-quick-votes',
+    source: "MongoDB's manual, on protocol versions",
+  },
+  {
+    text: 'PV0 elects a second primary beside a live one, for good',
+    runs: ['pv0-stale-veto'],
+    fixed: 'pv0-one-cut',
+    source: 'SERVER-9730',
+  },
+  { text: 'PV0: leases keep a healthy majority from electing anyone', runs: ['pv0-blackout'], source: 'SERVER-8084' },
+  {
+    text: 'PV1: a vote that is not on disk is given twice',
+    runs: ['pv1-forget-vote', 'raft-forget-vote'],
+    fixed: 'pv1',
+    source: 'SERVER-27154',
+  },
+  {
+    text: 'PV1: a deposed primary acknowledges a write',
+    runs: ['pv1-writes-stale-commit'],
+    fixed: 'pv1-writes',
+    source: 'SERVER-27053',
+  },
+  {
+    text: 'PV1: a member syncs from an earlier term',
+    runs: ['pv1-sync-by-time'],
+    fixed: 'pv1-writes',
+    source: 'SERVER-27149',
+  },
+  {
+    text: 'PV1: a progress report has no term',
+    runs: ['pv1-termless-progress'],
+    fixed: 'pv1-writes',
+    source: 'SERVER-22136',
+  },
+  {
+    text: 'PV1: two members take turns to win with the arbiter',
+    runs: ['pv1-arbiter-flaps'],
+    fixed: 'pv1-arbiter',
+    source: 'SERVER-27125',
+  },
+  {
+    text: 'Raft: a candidate counts an old vote, or one vote twice',
+    runs: ['raft-stale-vote', 'raft-five-count-replies'],
+    fixed: 'raft-five',
+    source: 'ktoso/akka-raft, issues 45 and 46',
+  },
+  {
+    text: 'Raft without Pre-Vote: a server that is cut off deposes a healthy leader, once or for ever',
+    runs: ['raft-disrupted', 'raft-disrupted-for-ever'],
+    fixed: 'raft-pre-vote-for-ever',
+    source: "Ongaro's dissertation, chapter 9",
+  },
+];

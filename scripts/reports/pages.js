@@ -1,0 +1,233 @@
+// The pages of reports/, from the runs that have been performed.
+import { digits } from '../../dist/src/output/style.js';
+import { code, table, traceBlocks } from '../../dist/src/report/markdown.js';
+import { BUGS, CLAIMS } from './claims.js';
+import { PROTOCOLS } from './protocols.js';
+import { AT_LEAST } from './runs.js';
+
+const page = (...blocks) => `${blocks.flat().join('\n\n')}\n`;
+const bullets = (items) => items.map((item) => `- ${item}`).join('\n');
+const settings = ({ params }) =>
+  Object.keys(params).length > 0
+    ? code(
+        Object.entries(params)
+          .map((pair) => pair.join('='))
+          .join(' '),
+      )
+    : 'defaults';
+const runLink = ({ id }, up = '') => `[${id}](${up}runs/${id}.md)`;
+
+function outcome({ result, trace, violates }) {
+  const steps = trace && `${trace.steps.length} step${trace.steps.length === 1 ? '' : 's'}`;
+  if (!result) return `a scripted run of ${steps}`;
+  if (violates) return `violated ${trace.loop === undefined ? 'in' : 'by a lasso of'} ${steps}`;
+  return `holds, over ${digits(result.states)} states${result.properties.some((each) => each.withinBounds) ? ', within the bounds' : ''}`;
+}
+
+function runPage(run, runs) {
+  const { id, spec, params, command, result, trace, evidence, holds = {}, violates, meets, twinOf, script } = run;
+  const twins = runs.filter((other) => other.twinOf === id);
+  const twinFor = (name) =>
+    twins
+      .filter((twin) => twin.violates === name)
+      .map((twin) => runLink(twin, '../'))
+      .join() || 'liveness';
+  const witnesses = violates ? [] : (result?.properties ?? []).filter(({ kind }) => kind === 'sometimes');
+  const all = Object.entries(result?.params ?? params).map((pair) => pair.join('='));
+  return page(
+    `# ${id}`,
+    `[${PROTOCOLS[spec].title}](../${spec}.md), with ${settings(run)}: ${violates ? `"${violates}" is ` : ''}${outcome(run)}.`,
+    twinOf ? `It differs from ${runLink({ id: twinOf }, '../')} only in its bug.` : [],
+    script && result ? `The first ${script.length} steps are scripted, and the search starts from there.` : [],
+    `\`\`\`sh\n${command}\n\`\`\``,
+    `All parameters: ${code(all.join(' '))}`,
+    (result?.bounds ?? []).map(({ name, cut }) => `The bound "${name}" cut ${digits(cut)} steps.`),
+    Object.keys(holds).length > 0
+      ? table(
+          ['Holds', 'Broken by'],
+          Object.keys(holds).map((name) => [name, twinFor(name)]),
+        )
+      : [],
+    witnesses.length > 0
+      ? table(
+          ['Reached', 'In steps'],
+          witnesses.map(({ name, trace: { steps } }) => [name, `${steps.length}`]),
+        )
+      : [],
+    meets ? `## A run in which ${meets}` : [],
+    traceBlocks({ trace, evidence }),
+  );
+}
+
+function protocolPage(spec, runs) {
+  const { title, has, lacks, liveness } = PROTOCOLS[spec];
+  const mine = runs.filter((run) => run.spec === spec);
+  const rows = mine.map((run) => [
+    runLink(run),
+    settings(run),
+    run.violates ?? Object.keys(run.holds ?? {}).join('<br>'),
+    outcome(run),
+  ]);
+  const shown = mine.find(
+    (run) =>
+      run.id ===
+      {
+        bully: 'bully-partition',
+        raft: 'raft-forget-vote',
+        'mongo-pv0': 'pv0-restart',
+        'mongo-pv1': 'pv1-forget-vote',
+      }[spec],
+  );
+  return page(
+    `# ${title}`,
+    `The spec is [specs/${spec}.ts](../specs/${spec}.ts). ${has}`,
+    '## What it leaves out',
+    bullets(lacks),
+    '## What liveness assumes',
+    liveness,
+    '## Runs',
+    table(['Run', 'Parameters', 'Properties', 'Result'], rows),
+    `## How "${shown.violates}" can fail`,
+    `With ${settings(shown)}. The steps are in ${runLink(shown)}.`,
+    traceBlocks(shown)[0],
+  );
+}
+
+function verdictOf(claim) {
+  if (Boolean(claim.if) !== Boolean(claim.for && claim.against))
+    throw new Error(`An assumption needs runs on both sides: ${claim.text}`);
+  return claim.if ? `**true if** ${claim.if}` : claim.against ? '**false**' : '**true**';
+}
+
+function claimsPage(byId) {
+  const evidence = (ids = [], side) =>
+    ids
+      .map(byId)
+      .map((run) => [
+        side,
+        runLink(run),
+        run.violates ?? Object.keys(run.holds ?? {}).join('<br>'),
+        outcome(run),
+        code(run.command),
+      ]);
+  const links = (claim) =>
+    [...(claim.for ?? []), ...(claim.against ?? [])].map((id) => `${runLink({ id })}: ${settings(byId(id))}`);
+  return page(
+    '# Claims',
+    "A verdict is for the parameters and bounds of its runs, and no larger. Each protocol's page says what its model leaves out, and what fairness and timing its liveness assumes. Claims 1 to 4 are about [Bully](bully.md), 5 to 14 about [PV0](mongo-pv0.md), 15 to 20 about [Raft](raft.md), and 21 to 27 about [PV1](mongo-pv1.md).",
+    table(
+      ['', 'Claim', 'Verdict', 'Runs and their bounds'],
+      CLAIMS.map((claim, at) => [
+        `[${at + 1}](#claim-${at + 1})`,
+        claim.text,
+        verdictOf(claim),
+        links(claim).join('<br>'),
+      ]),
+    ),
+    CLAIMS.flatMap((claim, at) => [
+      `## Claim ${at + 1}`,
+      `${claim.text} This is ${verdictOf(claim)}.${claim.note ? ` ${claim.note}` : ''}`,
+      table(
+        ['', 'Run', 'Properties', 'Result', 'Command'],
+        [...evidence(claim.for, 'For'), ...evidence(claim.against, 'Against')],
+      ),
+      `The rule is from ${claim.source}.`,
+    ]),
+  );
+}
+
+function bugsPage(byId) {
+  const rows = BUGS.flatMap(({ text, runs, fixed, source }, at) =>
+    runs
+      .map(byId)
+      .map((run, nth) => [
+        ...(nth === 0 ? [`${at + 1}`, `${text} (${source})`] : ['', '']),
+        `${code(run.spec)} ${settings(run)}`,
+        run.violates,
+        `${runLink(run)}: ${outcome(run)}`,
+        nth === 0 && fixed ? `${runLink({ id: fixed })}: ${outcome(byId(fixed))}` : '',
+      ]),
+  );
+  return page(
+    '# Documented bugs',
+    'Each is reached by parameters. A finite counterexample is a shortest one, so it may not be the way in which the bug was first seen. Where a run starts with a script, it is shortest from there.',
+    table(['', 'Bug', 'Reached by', 'Breaks', 'Counterexample', 'Without it'], rows),
+  );
+}
+
+function comparisonPage(byId) {
+  const both = (cell) => ['pv0', 'pv1'].map(cell);
+  const failover = (name, splits) => byId(`${name}-failover-${splits}`);
+  const seconds = (run, limit) =>
+    run.result.properties.find(({ name }) => name === `a failover takes just ${limit}`).trace.steps.at(-1).state.history
+      .watch.elapsed;
+  const worst = (name, splits) => seconds(failover(name, splits), 'atMost');
+  const figure = (name, splits, limit) =>
+    `[${seconds(failover(name, splits), limit)} s](runs/${failover(name, splits).id}.md)`;
+  const said = (id) => `${runLink({ id })}: ${outcome(byId(id))}`;
+  const { tick, nodes } = failover('pv0', 0).result.params;
+  return page(
+    '# PV0 beside PV1',
+    table(
+      ['', 'PV0', 'PV1'],
+      [
+        ['No double vote, or double win, across a restart', said('pv0-restart'), said('pv1')],
+        ['A majority write survives', said('pv0-lost-write'), said('pv1-writes')],
+        ['In the end the highest priority leads, on a full mesh', said('pv0-highest'), said('pv1-highest')],
+      ],
+    ),
+    '## Replacing a primary that dies at once',
+    `Both sets have ${nodes} members with default settings. A primary dies in the tick in which it won, and stays down. The time runs from its death until another member wins. The clock's tick is ${tick} s, and timers are rounded outwards to whole ticks. Every message arrives within the tick in which it is sent, and a member that is down refuses connections, so it is marked down at the next heartbeat.`,
+    table(
+      ['', 'PV0', 'PV1'],
+      [
+        ['Best case', ...both((name) => figure(name, 0, 'atLeast'))],
+        ...[0, 1, 2].map((splits) => [
+          `Worst case with ${['no split vote', 'one split', 'two splits'][splits]}`,
+          ...both((name) => figure(name, splits, 'atMost')),
+        ]),
+        [
+          'The first split, and the second, add at most',
+          ...both((name) => [1, 2].map((splits) => `${worst(name, splits) - worst(name, splits - 1)} s`).join(', ')),
+        ],
+      ],
+    ),
+    `Each run shows that no failover is outside its two figures ("${AT_LEAST}" and its like), and that some failover takes each of them exactly.`,
+  );
+}
+
+function indexPage(runs) {
+  const count = (test) => runs.filter(test).length;
+  const verdicts = ['**true**', '**true if**', '**false**'].map(
+    (word) => `${CLAIMS.filter((claim) => verdictOf(claim).startsWith(word)).length} ${word}`,
+  );
+  return page(
+    '# What holds in four leader elections',
+    `\`npm run reports\` makes these pages from ${runs.length} runs of the bundled specs, and every verdict and figure in them comes from one. \`npm run reports -- <run>\` repeats one run in the terminal. Each invariant that is said to hold has a twin run, which differs only in \`bug\` and violates it.`,
+    table(
+      ['Page', 'What it has'],
+      [
+        ['[Claims](claims.md)', `${CLAIMS.length} things that are often said: ${verdicts.join(', ')}`],
+        ['[Documented bugs](bugs.md)', `${BUGS.length} bugs, each with its counterexample`],
+        ['[PV0 beside PV1](pv0-and-pv1.md)', "MongoDB's two protocols, with the time that a failover takes"],
+        ...Object.entries(PROTOCOLS).map(([spec, { title }]) => [
+          `[${title}](${spec}.md)`,
+          `What the model has and lacks, and its ${count((run) => run.spec === spec)} runs`,
+        ]),
+      ],
+    ),
+  );
+}
+
+/** By path. */
+export function pagesFor(runs) {
+  const byId = (id) => runs.find((run) => run.id === id);
+  return {
+    'README.md': indexPage(runs),
+    'claims.md': claimsPage(byId),
+    'bugs.md': bugsPage(byId),
+    'pv0-and-pv1.md': comparisonPage(byId),
+    ...Object.fromEntries(Object.keys(PROTOCOLS).map((spec) => [`${spec}.md`, protocolPage(spec, runs)])),
+    ...Object.fromEntries(runs.map((run) => [`runs/${run.id}.md`, runPage(run, runs)])),
+  };
+}
