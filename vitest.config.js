@@ -11,5 +11,10 @@ export default defineConfig({
       { find: 'hustings/fast-check', replacement: source('fuzz/traces.ts') },
     ],
   },
-  test: { include: ['test/**/*.test.js'], testTimeout: 180_000, hookTimeout: 180_000, restoreMocks: true },
+  test: {
+    include: ['test/**/*.test.js', 'examples/**/*.test.ts'],
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    restoreMocks: true,
+  },
 });

@@ -16,3 +16,9 @@ for source in "$work"/hustings-*.tgz "git+file://$root"; do
   "$root/node_modules/.bin/tsc" --ignoreConfig --noEmit --strict --module nodenext spec.ts
   npx hustings check spec.ts
 done
+
+# The README's test and the model-based example, as they are written, in a project with its own vitest.
+npm install --silent --save-dev vitest@4
+cp -r "$root/examples/election" .
+awk '/^```/ { file = "" } /^\/\/ vote.*\.ts$/ { file = $2 } file { print > file }' "$root/README.md"
+npx vitest run vote.test.ts election

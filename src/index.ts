@@ -24,7 +24,7 @@ export { SpecError } from './spec/errors.js';
 export { byId, type Id, ids } from './spec/ids.js';
 export { type Model, model } from './spec/model.js';
 export { recordActor, recordEvent } from './spec/record.js';
-export { defineSpec, type Spec, type SpecHelp } from './spec/spec.js';
+export { defineSpec, type Spec, type SpecHelp, type StateOf } from './spec/spec.js';
 export type { Step, StepEvent, Trace } from './spec/trace.js';
 export { equal } from './values/compare.js';
 export { clone } from './values/copy.js';

@@ -8,17 +8,23 @@ import { CLI, folderWith, inRepo, withoutTimes } from './support/cli.js';
 const PROGRAMS = {
   hustings: CLI,
   tsx: inRepo('node_modules/tsx/dist/cli.mjs'),
+  vitest: inRepo('node_modules/vitest/vitest.mjs'),
   tsc: inRepo('node_modules/typescript/bin/tsc'),
 };
-const pages = ['README.md', ...readdirSync(inRepo('docs')).map((name) => `docs/${name}`)]
+const pages = [
+  'README.md',
+  ...readdirSync(inRepo('docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+]
   .map((page) => [page, readFileSync(inRepo(page), 'utf8')])
   .filter(([, text]) => /```(console|ts)/.test(text));
 
 function run(command, cwd) {
-  const [program, ...args] = command.split(' ');
+  const [program, ...args] = command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ''));
   const { stdout, stderr } = spawnSync(process.execPath, [PROGRAMS[program], ...args], {
     cwd,
-    env: {},
+    env: { NO_COLOR: '1' },
     encoding: 'utf8',
     timeout: 60_000,
   });
@@ -33,11 +39,18 @@ it.each(pages)('the examples of %s work as shown', (page, text) => {
   mkdirSync(join(cwd, 'node_modules'));
   symlinkSync(inRepo(''), join(cwd, 'node_modules/hustings'), 'junction');
 
+  symlinkSync(inRepo('node_modules/vitest'), join(cwd, 'node_modules/vitest'), 'junction');
+  symlinkSync(inRepo('node_modules/fast-check'), join(cwd, 'node_modules/fast-check'), 'junction');
+
   const names = Object.keys(files).join(' ');
+  if (names.includes('.test.ts')) expect(run('vitest run', cwd)).toMatch(/Tests +\d+ passed/);
   if (names)
-    expect(run(`tsc --ignoreConfig --noEmit --strict --noUncheckedIndexedAccess --module nodenext ${names}`, cwd)).toBe(
-      '',
-    );
+    expect(
+      run(
+        `tsc --ignoreConfig --noEmit --strict --noUncheckedIndexedAccess --skipLibCheck --module nodenext ${names}`,
+        cwd,
+      ),
+    ).toBe('');
   const actual = text.replace(
     /(```console\n\$ npx (.*?)\n).*?```/gs,
     (_, start, command) => `${start}${run(command, cwd)}\`\`\``,

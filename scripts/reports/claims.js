@@ -49,7 +49,7 @@ export const CLAIMS = [
   },
   {
     text: 'One refusal makes a candidate withdraw. A member refuses if there is a primary, if it is fresher, or if it knows of a fresher member.',
-    for: ['pv0-writes'],
+    for: ['pv0-writes', 'pv0-primary-in-view'],
     against: ['pv0-primary-looks-behind'],
     if: "the primary does not look behind the candidate, in the responder's view",
     note: 'One refusal always ends the attempt. But a live primary is not always a ground for one.',

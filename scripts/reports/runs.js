@@ -43,6 +43,14 @@ function failovers(name, params, limits) {
   return Object.fromEntries(runs);
 }
 
+const BESIDE_PRIMARY = { start: 'primary', cuts: 1, attempts: 2, timeouts: false };
+const PRIMARY_REFUSES = 'nobody passes phase 1 beside a live primary';
+const declarePrimaryRefuses = (m) =>
+  m.always(
+    PRIMARY_REFUSES,
+    ({ node }) => node.n3.role !== 'primary' || [node.n1, node.n2].every(({ role }) => role !== 'phase2'),
+  );
+
 const PV0 = {
   pv0: { holds: { [LOCK]: 'no-lock', 'a winner had a majority': 'count-abstentions' } },
   'pv0-priority-0': {
@@ -53,13 +61,15 @@ const PV0 = {
     params: { writes: 1, attempts: 2, extra: true },
     holds: { 'no write without a primary': 'secondary-writes', 'one refusal ends phase 1': 'ignore-refusal' },
   },
+  'pv0-primary-in-view': {
+    params: BESIDE_PRIMARY,
+    holds: { [PRIMARY_REFUSES]: 'ignore-refusal' },
+    add: declarePrimaryRefuses,
+  },
   'pv0-primary-looks-behind': {
-    params: { start: 'primary', cuts: 1, writes: 1, attempts: 1, timeouts: false },
-    violates: 'nobody passes phase 1 beside a live primary',
-    add: (m) =>
-      m.always('nobody passes phase 1 beside a live primary', ({ node }) =>
-        [node.n1, node.n2].every(({ role }) => role !== 'phase2' || node.n3.role !== 'primary'),
-      ),
+    params: { ...BESIDE_PRIMARY, writes: 1 },
+    violates: PRIMARY_REFUSES,
+    add: declarePrimaryRefuses,
   },
   'pv0-veto-2.6': {
     params: { version: '2.6', timeouts: false, extra: true },
@@ -190,6 +200,7 @@ function withTwins(spec, runs) {
       spec,
       params: { ...run.params, bug },
       violates,
+      add: run.add,
       twinOf: id,
     }));
     return [{ id, spec, params: {}, ...run }, ...twins];

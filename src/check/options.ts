@@ -1,8 +1,6 @@
-import { describe } from '../spec/arguments.js';
 import { SpecError } from '../spec/errors.js';
+import { COUNT, FLAG, FUNCTION, OBJECT, POSITIVE, type Rule, validateOptions } from '../spec/options.js';
 import type { Params } from '../spec/spec.js';
-import { quote } from '../text/escape.js';
-import { suggest } from '../text/nearest.js';
 import { isObject } from '../values/kinds.js';
 
 export interface Progress {
@@ -37,43 +35,21 @@ export interface CheckOptions<P = Params> {
 
 export const MAX_WORKERS = 256;
 
-export type Rule = [wanted: string, accepts: (value: unknown) => boolean];
-
-const flag: Rule = ['true or false', (value) => typeof value === 'boolean'];
-const positive: Rule = ['a number above 0', (value) => typeof value === 'number' && value > 0];
-export const PARAMS: Rule = ['an object', isObject];
-export const COUNT: Rule = ['a whole number above 0', (value) => Number.isInteger(value) && positive[1](value)];
-
 export const OPTION_RULES: Record<keyof CheckOptions, Rule> = {
-  params: PARAMS,
+  params: OBJECT,
   properties: [
     'an array of one or more names',
     (value) => Array.isArray(value) && value.length > 0 && value.every((name) => typeof name === 'string'),
   ],
-  symmetry: flag,
-  workers: [
-    `a whole number from 1 to ${MAX_WORKERS}`,
-    (value) => Number.isInteger(value) && positive[1](value) && (value as number) <= MAX_WORKERS,
-  ],
+  symmetry: FLAG,
+  workers: [`a whole number from 1 to ${MAX_WORKERS}`, (value) => COUNT[1](value) && (value as number) <= MAX_WORKERS],
   maxStates: [COUNT[0], (value) => value === Infinity || COUNT[1](value)],
-  maxTime: positive,
-  maxMemory: positive,
-  plain: flag,
+  maxTime: POSITIVE,
+  maxMemory: POSITIVE,
+  plain: FLAG,
   signal: ['an AbortSignal', (value) => isObject(value) && 'aborted' in value],
-  onProgress: ['a function', (value) => typeof value === 'function'],
+  onProgress: FUNCTION,
 };
-
-export function validateOptions(call: string, rules: Record<string, Rule>, options: unknown): void {
-  if (!isObject(options))
-    throw new SpecError(`The options of ${call} must be an object, but got ${describe(options)}.`);
-  for (const [name, value] of Object.entries(options)) {
-    if (!Object.hasOwn(rules, name))
-      throw new SpecError(`${call} has no option ${quote(name)}. ${suggest(name, Object.keys(rules), 'options')}`);
-    const [wanted, accepts] = rules[name]!;
-    if (value !== undefined && !accepts(value))
-      throw new SpecError(`Option ${quote(name)} must be ${wanted}, but got ${describe(value)}.`);
-  }
-}
 
 export function validateCheckOptions(options: unknown): void {
   validateOptions('check()', OPTION_RULES, options);

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { Command, InvalidArgumentError } from 'commander';
-import { OPTION_RULES, type Rule } from '../check/options.js';
+import { OPTION_RULES } from '../check/options.js';
 import { DEFAULT_MAX_STEPS, DEFAULT_RUNS, FUZZ_RULES } from '../fuzz/options.js';
+import type { Rule } from '../spec/options.js';
 import { printable } from '../text/escape.js';
 import { checkCommand } from './commands/check.js';
 import { initCommand } from './commands/init.js';

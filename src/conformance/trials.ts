@@ -1,10 +1,10 @@
 import fc from 'fast-check';
-import { COUNT, PARAMS, type Rule, validateOptions } from '../check/options.js';
 import { SEED, TRACE_STEPS } from '../fuzz/options.js';
 import { PlainTrack, traceOf } from '../fuzz/plain-track.js';
 import { newSeed, OWN_SETTINGS } from '../fuzz/settings.js';
 import { Walks } from '../fuzz/walks.js';
 import { startingInBounds } from '../semantics/faults.js';
+import { COUNT, OBJECT, type Rule, validateOptions } from '../spec/options.js';
 import { instantiate, type Spec } from '../spec/spec.js';
 import type { ConformOptions, ConformResult } from './conform.js';
 import { coveringWalks } from './cover.js';
@@ -15,7 +15,7 @@ const RUNS = 100;
 const MAX_TRANSITIONS = 100_000;
 
 const RULES: Record<keyof ConformOptions, Rule> = {
-  params: PARAMS,
+  params: OBJECT,
   traces: ["'random' or 'cover'", (value) => value === 'random' || value === 'cover'],
   seed: SEED,
   runs: COUNT,

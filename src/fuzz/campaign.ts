@@ -1,11 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { evidenceOf } from '../check/evidence.js';
-import { validateOptions } from '../check/options.js';
 import { selectProperties } from '../check/select.js';
 import { Limits, untilStopped } from '../engine/limits.js';
 import type { Packed } from '../engine/packing/packed.js';
 import { startingInBounds } from '../semantics/faults.js';
+import { validateOptions } from '../spec/options.js';
 import { instantiate, type Param, type Params, type Spec } from '../spec/spec.js';
 import { isObject } from '../values/kinds.js';
 import { counterexampleOf } from './counterexample.js';

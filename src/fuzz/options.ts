@@ -1,5 +1,6 @@
 import type { Arbitrary } from 'fast-check';
-import { type CheckOptions, COUNT, OPTION_RULES, type Rule } from '../check/options.js';
+import { type CheckOptions, OPTION_RULES } from '../check/options.js';
+import { COUNT, type Rule } from '../spec/options.js';
 import type { Params } from '../spec/spec.js';
 
 export const DEFAULT_RUNS = 10_000;

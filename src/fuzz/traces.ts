@@ -1,7 +1,7 @@
 // `hustings/fast-check`.
 import type { Arbitrary } from 'fast-check';
-import { COUNT, PARAMS, validateOptions } from '../check/options.js';
 import { startingInBounds } from '../semantics/faults.js';
+import { COUNT, OBJECT, validateOptions } from '../spec/options.js';
 import { instantiate, type Spec } from '../spec/spec.js';
 import type { Trace } from '../spec/trace.js';
 import type { Frozen } from '../values/types.js';
@@ -17,7 +17,7 @@ export interface TraceOptions<P> {
 
 /** Behaviours of a spec that stay within its bounds, as a fast-check arbitrary. They shrink to shorter behaviours. */
 export function traces<S, P>(spec: Spec<S, P>, options: TraceOptions<NoInfer<P>> = {}): Arbitrary<Trace<Frozen<S>>> {
-  validateOptions('traces()', { params: PARAMS, maxSteps: COUNT }, options);
+  validateOptions('traces()', { params: OBJECT, maxSteps: COUNT }, options);
   const track = new PlainTrack(startingInBounds(instantiate(spec, options.params).definition));
   return new Walks(track, options.maxSteps ?? TRACE_STEPS).map(traceOf) as Arbitrary<Trace<Frozen<S>>>;
 }

@@ -10,6 +10,7 @@ import { canReach, emptyNetwork, hangUp, keepsMessages, loseAll, send, take } fr
 import type { ClusterOptions } from './options.js';
 import type { AnyState, ClusterState, Envelope, NodeState, Protocol } from './state.js';
 import { Timers } from './timers.js';
+import { validateCluster } from './validate.js';
 import { wrapEffect } from './wrap-effect.js';
 
 type State<T extends Protocol> = ClusterState<T>;
@@ -104,6 +105,7 @@ function build(
   options: ClusterOptions<Protocol>,
   prepare?: (s: AnyState, tools: Tools<Protocol>) => void,
 ): Cluster<Protocol> {
+  validateCluster(options);
   const { nodes } = options;
   const timers = new Timers(options);
   const tools = toolsFor(options, timers);
@@ -150,6 +152,7 @@ function build(
         },
       ),
     timeout: (timer) =>
+      timers.ticksOf(timer) &&
       acting(
         each(`${timer} timer`).when((s, { i }) => timers.mayFire(s, i, timer)),
         (s, { i }) => {

@@ -1,10 +1,8 @@
 import type { ActionBuilder } from '../spec/action.js';
-import { describe, refuse } from '../spec/arguments.js';
 import { subsets } from '../spec/domains.js';
 import { byId, type Id } from '../spec/ids.js';
 import type { Model } from '../spec/model.js';
 import { recordActor, recordEvent } from '../spec/record.js';
-import { quote } from '../text/escape.js';
 import { hangUp, keepsMessages, loseAll, mourn, put, take } from './network.js';
 import type { ClusterOptions, Faults } from './options.js';
 import type { AnyState, Protocol } from './state.js';
@@ -21,10 +19,6 @@ const budgetsOf = ({ faults, network }: Options): Budgets => ({
 
 export function noFaultsYet(options: Options): Pick<AnyState, 'budget' | 'cut'> {
   const budgets = Object.entries(budgetsOf(options)).filter(([, count]) => count !== undefined && count !== 0);
-  for (const [name, count] of budgets) {
-    if (count > 0 && Math.floor(count) === count) continue;
-    refuse(`The number of ${quote(name)} must be a whole number, or Infinity, but is ${describe(count)}.`);
-  }
   const counted = budgets.filter(([, count]) => count !== Infinity);
   return {
     ...(counted.length > 0 && { budget: Object.fromEntries(counted) }),
@@ -124,7 +118,9 @@ export function declareFaults(m: Model<AnyState>, options: Options, timers: Time
     ?.for('msg', (s) => s.net)
     .do((s, { msg }) => {
       recordEvent({ kind: 'duplicate', message: msg });
-      put(s, msg);
+      // On a FIFO link the copy follows at once, so that the order holds.
+      if (s.queued) s.queued[msg.from][msg.to].unshift(msg);
+      else put(s, msg);
     });
 
   if (options.network?.loss) {

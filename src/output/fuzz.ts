@@ -27,8 +27,8 @@ function coverageRows(result: FuzzResult): Row[] {
   return [
     ...rows,
     ['Visited', `at least ${counted(states, 'state')}, in runs of up to ${counted(depth, 'step')}`],
-    ...fired.map(({ name, fired: count }, at): Row => [at === 0 ? 'Fired' : '', `${quote(name)} ${digits(count)}`]),
-    ...idleRows('Never fired', result),
+    ...fired.map(({ name, fired: count }, at): Row => [at === 0 ? 'Taken' : '', `${quote(name)} ${digits(count)}`]),
+    ...idleRows('Never taken', result),
     ...boundRows(result),
     ['Covers', 'these runs only. For a verdict, use check.'],
   ];

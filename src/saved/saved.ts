@@ -1,5 +1,5 @@
 // These load their work on first use, because the schema library takes longer to load than a small check does.
-import { PARAMS, validateOptions } from '../check/options.js';
+import { OBJECT, validateOptions } from '../spec/options.js';
 import type { Spec } from '../spec/spec.js';
 import type { Frozen } from '../values/types.js';
 import type { ReplayResult } from './replay.js';
@@ -16,7 +16,7 @@ export async function replayTrace<S, P>(
   spec: Spec<S, P>,
   options: { params?: Partial<NoInfer<P>> | undefined } = {},
 ): Promise<ReplayResult<Frozen<S>, P>> {
-  validateOptions('replayTrace()', { params: PARAMS }, options);
+  validateOptions('replayTrace()', { params: OBJECT }, options);
   const [{ readSavedTrace }, { replaySaved }] = await Promise.all([import('./format.js'), import('./replay.js')]);
   return replaySaved(readSavedTrace(file), spec as Spec, options.params as object) as ReplayResult<Frozen<S>, P>;
 }

@@ -34,6 +34,9 @@ export interface Spec<S = unknown, P = Params> {
   readonly site: Site;
 }
 
+/** The type of a spec's states: `StateOf<typeof spec>`. */
+export type StateOf<T> = T extends Spec<infer S, infer _> ? S : never;
+
 /** Declares a spec: its name, the defaults of its parameters, and how to build its model. */
 export function defineSpec<S, P extends { [K in keyof P]: Param }>(
   name: string,

@@ -4,12 +4,11 @@ import type { CheckOptions } from '../check/options.js';
 import type { ConformOptions } from '../conformance/conform.js';
 import type { Driver } from '../conformance/driver.js';
 import type { FuzzOptions } from '../fuzz/options.js';
-import type { Spec } from '../spec/spec.js';
+import type { Spec, StateOf } from '../spec/spec.js';
 import { matchers } from './matchers.js';
 
 export { type TraceOptions, traces } from '../fuzz/traces.js';
 
-type StateOf<T> = T extends Spec<infer S, infer _> ? S : never;
 type ParamsOf<T> = T extends Spec<infer _, infer P> ? P : never;
 
 declare module 'vitest' {
