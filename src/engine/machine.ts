@@ -58,7 +58,12 @@ export class Machine implements Tutor {
 
   /** Call it between batches only: one batch may need more than the budget. */
   trimTrees(): void {
-    if (this.learner.bytes > this.treeBudget) this.learner.forget();
+    if (this.learner.bytes > this.treeBudget) this.forget();
+  }
+
+  forget(): void {
+    this.learner.forget();
+    this.#tables = undefined;
   }
 
   /** The same object until something has been learned. */
@@ -66,7 +71,7 @@ export class Machine implements Tutor {
     const symmetry = this.#symmetry?.tables();
     const cells = this.layout.tables();
     if (this.#tables?.cells !== cells || this.#tables.symmetry !== symmetry) {
-      this.#tables = { cells, trees: this.learner.forest.tables(), symmetry };
+      this.#tables = { cells, trees: this.learner.tables(), symmetry };
     }
     return this.#tables;
   }

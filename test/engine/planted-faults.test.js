@@ -1,6 +1,7 @@
 // The comparison with the oracle is worth having only if it fails when the engine is wrong.
 import fc from 'fast-check';
 import { expect, it, vi } from 'vitest';
+import { Commuting } from '../../src/engine/learning/commuting.js';
 import * as callbacks from '../../src/engine/learning/purity/callbacks.js';
 import { ReadLog } from '../../src/engine/learning/read-log.js';
 import { SetView } from '../../src/engine/learning/set-view.js';
@@ -46,6 +47,9 @@ const FAULTS = {
       return bits.map((bit) => this.memberAt[bit]);
     }),
   'ids with equal signatures are taken for twins': () => wrap(Swapper, 'areTwins', () => true),
+  'steps that write one place are taken to commute': () => wrap(Commuting, 'noteWrites', () => {}),
+  'what a guard reads is taken not to matter to its step': () =>
+    wrap(Commuting, 'noteReads', (note, footprint, reads) => footprint.step && note(footprint, reads)),
   'ties are not broken': () => wrap(TieBreaker, 'settle', () => {}),
   'the last state of a batch is lost': () => wrap(Recent, 'sift', (sift, ...args) => Math.max(1, sift(...args) - 1)),
   'every state counts as on the way to a goal': () => wrap(Marks, 'leadsTo', () => true),
@@ -61,9 +65,10 @@ async function isCaught(options) {
   return failed && counterexample !== null;
 }
 
-it.each(Object.entries(FAULTS))('the oracle notices when %s', async (_, plant) => {
+it.each(Object.entries(FAULTS))('the oracle notices when %s', async (name, plant) => {
   plant();
-  expect(await isCaught({ workers: 1 })).toBe(true);
+  // Steps are left out only where there is no symmetry.
+  expect(await isCaught({ workers: 1, symmetry: !/commute|its step/.test(name) })).toBe(true);
 });
 
 it('the oracle notices when the states that a worker defers are lost', async () => {

@@ -38,7 +38,7 @@ export function auditState(machine: Machine, batch: Batch, state: Packed): numbe
   machine.leafAudit.distrustScans(
     check ? [check] : (action ? [action] : definition.actions).flatMap((each) => each.clauses),
   );
-  machine.learner.forget();
+  machine.forget();
   // Learned afresh it agrees, so the function no longer does what it did.
   if (differences(print(expander.stepper), plain).length === 0) throw impure(culprit);
   throw new EngineFault(`${culprit.label} gave one result to the engine and another to the plain semantics`);

@@ -6,8 +6,9 @@ import type { Layout } from '../packing/layout.js';
 import type { Cautions } from '../restart.js';
 import type { Lesson } from '../stepping/tree-stepper.js';
 import { Conflict, Forest } from '../trees/forest.js';
-import { FIRST_ROOT, NO, THROWS, YES } from '../trees/nodes.js';
+import { FIRST_ROOT, NO, THROWS, type TreeTables, YES } from '../trees/nodes.js';
 import type { Walker } from '../trees/walker.js';
+import { Commuting, type Footprint } from './commuting.js';
 import { runTrial, type Subject, type Trial } from './trial.js';
 
 /** Stands for a binding that is computed afresh in each run. */
@@ -23,6 +24,7 @@ interface Tree {
   /** The trees of the next clause, by the value chosen or, where that cannot stand alone, by its position. */
   byValue?: Map<unknown, Tree>;
   byPosition?: Tree[];
+  footprint?: Footprint | undefined;
 }
 
 export interface Supervisor {
@@ -41,6 +43,7 @@ export class Learner {
   /** How many times user code has been run to learn something. */
   runs = 0;
   #trees = new Map<number, Tree>();
+  #commuting: Commuting | undefined;
 
   constructor(
     private readonly layout: Layout,
@@ -54,12 +57,25 @@ export class Learner {
     this.forget();
   }
 
+  /** Call it before anything is learned. It lasts until the trees are forgotten, since steps would then be renumbered. */
+  watchCommuting(): void {
+    const commuting = (this.#commuting = new Commuting(this.layout));
+    for (const tree of this.#trees.values())
+      if (!('test' in tree.subject)) tree.footprint = commuting.footprint(undefined, nextClause(tree.subject).kind === 'do');
+  }
+
+  tables(): TreeTables {
+    const commuting = this.#commuting;
+    return { ...this.forest.tables(), sleepers: commuting && { table: commuting.table, words: (commuting.count >> 5) + 1 } };
+  }
+
   get bytes(): number {
     return this.forest.bytes + this.#trees.size * TREE_BYTES;
   }
 
   forget(): void {
     this.forest.clear();
+    this.#commuting = undefined;
     const subjects = [...this.checks, ...this.actions.map((action): Point => ({ action, choices: [] }))];
     const trees = subjects.map(
       (subject, at): Tree => ({ root: FIRST_ROOT + at, subject, action: at - this.checks.length }),
@@ -94,6 +110,7 @@ export class Learner {
     this.runs++;
     const trial = runTrial(tree.subject, lesson, this.layout, this.cautions);
     this.supervisor.review(tree.subject, lesson, trial);
+    if (tree.footprint) this.#commuting!.noteReads(tree.footprint, trial.log.reads);
     try {
       this.forest.insert(tree.root, trial.log.reads, (bit) => this.#leaf(tree, trial, bit));
     } catch (error) {
@@ -102,21 +119,22 @@ export class Learner {
     }
   }
 
-  #leaf(tree: Tree, { outcome }: Trial, bit: number | undefined): number {
+  #leaf(tree: Tree, { log, outcome }: Trial, bit: number | undefined): number {
     switch (outcome.kind) {
       case 'throws':
         return THROWS;
       case 'answer':
         return outcome.yes ? YES : NO;
-      case 'writes':
-        return this.forest.fireLeaf(
-          tree.action,
-          this.labels.numberOf(tree.action, tree.subject as Point),
-          outcome.writes,
-        );
+      case 'writes': {
+        if (tree.footprint) this.#commuting!.noteWrites(tree.footprint, outcome.writes);
+        const label = this.labels.numberOf(tree.action, tree.subject as Point);
+        return this.forest.fireLeaf(tree.action, label, tree.footprint?.step ?? 0, outcome.writes);
+      }
       case 'choices': {
         const values = bit === undefined ? outcome.values : [this.layout.memberAt[bit]];
-        return this.forest.callLeaf(values.map((value, position) => this.#next(tree, value, position).root));
+        const trees = values.map((value, position) => this.#next(tree, value, position));
+        if (bit !== undefined && trees[0]!.footprint) this.#commuting!.noteMember(trees[0]!.footprint, bit, log.reads);
+        return this.forest.callLeaf(trees.map(({ root }) => root));
       }
     }
   }
@@ -129,6 +147,8 @@ export class Learner {
     if (!next) {
       const choices = [...point.choices, { value: constant || byValue ? value : ATTACHED, position }];
       next = { root: this.forest.newRoot(), subject: { action: point.action, choices }, action: tree.action };
+      const isEffect = point.action.clauses[choices.length]!.kind === 'do';
+      next.footprint = tree.footprint && this.#commuting!.footprint(tree.footprint, isEffect);
       this.#trees.set(next.root, next);
       if (byValue) (tree.byValue ??= new Map()).set(value, next);
       else (tree.byPosition ??= [])[position] = next;

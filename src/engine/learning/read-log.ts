@@ -1,3 +1,4 @@
+import { normalize } from '../../values/copy.js';
 import { BIT, CELL } from '../trees/nodes.js';
 import type { Read, Scan } from '../trees/reads.js';
 import type { Vetting } from './purity/vetting.js';
@@ -22,6 +23,7 @@ export class ReadLog {
   /** What the callbacks under way have added to `#known`. */
   readonly #provisional: unknown[] = [];
   readonly #unsettled: Unsettled[] = [];
+  readonly #lent: object[] = [];
   #depth = 0;
 
   /** With no `vetting`, every set is read whole. */
@@ -33,6 +35,11 @@ export class ReadLog {
     if (verdict !== 'trust misplaced') return verdict === 'per member';
     this.scanFailed = true;
     return this.giveUp();
+  }
+
+  /** A stored value, for a run that cannot change it. Two places never share an object, so a second gets a copy. */
+  unshared(value: object): object {
+    return this.#lent.includes(value) ? normalize(value) : this.#lent[this.#lent.push(value) - 1]!;
   }
 
   knows(key: unknown): boolean {

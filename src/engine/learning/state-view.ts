@@ -1,5 +1,5 @@
 // A lazy copy of a packed state. Containers start with places for values, and a cell is read only when asked for.
-import { clone, normalize } from '../../values/copy.js';
+import { clone } from '../../values/copy.js';
 import { refuseWrite } from '../../values/freeze.js';
 import { isObject } from '../../values/kinds.js';
 import type { Layout } from '../packing/layout.js';
@@ -37,7 +37,7 @@ export class StateView implements Scope {
     let object = this.opened.get(place);
     if (!object) {
       if (place instanceof Branch) object = new BranchView(place, this).standIn();
-      else if (place.kind === 'whole') object = this.writable ? clone(whole) : normalize(whole);
+      else if (place.kind === 'whole') object = this.writable ? clone(whole) : this.log.unshared(whole as object);
       else object = setStandIn(new SetView(place, this), place.kind);
       this.opened.set(place, object);
     }

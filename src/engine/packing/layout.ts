@@ -129,11 +129,18 @@ export class Layout {
     if (!this.#tables) {
       const starts = new Int32Array(this.cells.length + 1);
       const bits = new Int32Array(this.cellAt.length);
+      const maskStarts = new Int32Array(this.cells.length + 1);
+      const masks: number[] = [];
       for (const cell of this.cells) {
         bits.set(cell.bits, starts[cell.id]);
         starts[cell.id + 1] = starts[cell.id]! + cell.bits.length;
+        for (const [at, bit] of cell.bits.entries()) {
+          if (at === 0 || masks.at(-2) !== bit >> 5) masks.push(bit >> 5, 0);
+          masks[masks.length - 1]! |= 1 << bit;
+        }
+        maskStarts[cell.id + 1] = masks.length;
       }
-      this.#tables = { words: this.words, starts, bits };
+      this.#tables = { words: this.words, starts, bits, maskStarts, masks: new Int32Array(masks) };
     }
     return this.#tables;
   }

@@ -8,6 +8,9 @@ export interface CellTables {
   /** Cell `c` has the bits `bits[starts[c]]` up to `bits[starts[c + 1]]`, least significant first. */
   starts: Int32Array;
   bits: Int32Array;
+  /** The same bits, as pairs of (word, mask): from `masks[maskStarts[c]]` up to `masks[maskStarts[c + 1]]`. */
+  maskStarts: Int32Array;
+  masks: Int32Array;
 }
 
 export function bitOf(state: Packed, bit: number): number {

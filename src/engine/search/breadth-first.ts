@@ -34,6 +34,9 @@ export class BreadthFirst {
     limits: Limits,
   ) {
     const { checks, definition } = machine;
+    // A renaming would renumber the steps, and a bound or a step property has to see every one.
+    if (definition.groups.length === 0 && checks.every(({ kind }) => kind !== 'bound' && kind !== 'everyStep'))
+      machine.learner.watchCommuting();
     this.goals = new Goals(checks);
     this.auditor = new Auditor(machine, crew.lead.visited, limits);
     this.plan = { checks: checks.map((check) => check.kind), actionCount: definition.actions.length };
@@ -68,7 +71,7 @@ export class BreadthFirst {
     const { machine, crew } = this;
     const batch = new Batch(this.plan);
     machine.expander.expand(batch, { step: () => machine.plainStepper.seed(batch, machine.definition.initials) });
-    while (crew.lead.visited.addAll(batch.successors.slice(), batch.count, batch.words) < 0) {
+    while (crew.lead.visited.addAll(batch.successors.slice(), new Int32Array(batch.count), batch.count, batch.words) < 0) {
       this.#addInitial();
       await crew.growStore();
     }

@@ -21,6 +21,11 @@ export class Batch {
   words = 1;
   size = 0;
   states: Int32Array = new Int32Array(LANES);
+  /**
+   * If only new states are wanted: by lane, the step that first found the state, or 0. Steps that can lead to nothing new
+   * are then counted but not taken, and `origins` has steps' numbers in place of labels.
+   */
+  arrivals: Uint8Array | undefined;
 
   /** The lanes that need something learned first. Nothing below covers them. */
   deferred = 0;

@@ -58,7 +58,7 @@ export class PlainStepper implements Stepper {
         const words = pack(this.layout, next);
         const changed = words.some((word, at) => word !== (packed[at] ?? 0));
         if (changed && this.#judge(batch, lane, state, next))
-          successors.push([words, this.labels.numberOf(number, point) * 32 + lane]);
+          successors.push([words, (batch.arrivals ? 0 : this.labels.numberOf(number, point)) * 32 + lane]);
       }
     }
     for (const [check, kind] of batch.plan.checks.entries()) {

@@ -1,7 +1,7 @@
 import { bitCount, lowestBit } from '../ints.js';
 import type { CellTables, Packed } from '../packing/packed.js';
-import { BEFORE, FIRST_ROOT, NOW, type TreeTables } from '../trees/nodes.js';
-import { allLanes, LANES, loadPlanes } from '../trees/planes.js';
+import { BEFORE, FIRST_ROOT, NOW, STEP_WORDS, type TreeTables } from '../trees/nodes.js';
+import { allLanes, LANES, transpose } from '../trees/planes.js';
 import { Walker } from '../trees/walker.js';
 import { AHEAD, type Batch, type Stepper, THROWN } from './batch.js';
 import { emitter } from './emit.js';
@@ -15,11 +15,15 @@ export interface Lesson {
 /** Learns what a walker missed. It is told while the walker's planes still hold those states. */
 export type Teacher = (walker: Walker, lesson: (lane: number) => Lesson) => void;
 
+const NONE_ASLEEP = new Int32Array(32 * STEP_WORDS);
+
 /** Expands states by the learned trees alone. It runs no user code, so any thread can do it. */
 export class TreeStepper implements Stepper {
   teacher: Teacher | undefined;
   private readonly walker = new Walker();
   private trees!: TreeTables;
+  private readonly asleep = new Int32Array(32 * STEP_WORDS);
+  private readonly rows = new Int32Array(LANES);
   private parents: Int32Array = new Int32Array(0);
 
   use(cells: CellTables, trees: TreeTables): void {
@@ -32,7 +36,7 @@ export class TreeStepper implements Stepper {
     const { walker } = this;
     batch.clearResults();
     walker.reset();
-    loadPlanes(walker.planes, NOW, batch.states, 0, batch.size, batch.words);
+    walker.planes.load(NOW, batch.states, 0, batch.size, batch.words);
     this.walkStates(batch);
     batch.deferred = walker.missed;
     if (batch.deferred !== 0 && this.teacher) {
@@ -75,6 +79,8 @@ export class TreeStepper implements Stepper {
     const { states, words, fired } = batch;
     const emit = emitter(words);
     const ready = ~batch.deferred;
+    const asleep = this.sleepers(batch);
+    const name = batch.arrivals ? 4 : 3;
     let count = 0;
     for (let at = 0; at < firingEnd; at += 2) {
       if (count + LANES > batch.origins.length || (count + LANES) * words > batch.successors.length)
@@ -83,18 +89,24 @@ export class TreeStepper implements Stepper {
       const patch = code[firings[at]! + 2]! * words * 2;
       const lanes = firings[at + 1]! & ready;
       fired[action]! += bitCount(lanes);
-      count = emit(
-        states,
-        lanes,
-        patches,
-        patch,
-        batch.successors,
-        batch.origins,
-        code[firings[at]! + 3]! * LANES,
-        count,
-      );
+      const awake = lanes & ~asleep[code[firings[at]! + 4]!]!;
+      const origin = code[firings[at]! + name]! * LANES;
+      if (awake !== 0) count = emit(states, awake, patches, patch, batch.successors, batch.origins, origin, count);
     }
     batch.count = count;
+  }
+
+  /** By step: the lanes in which it need not be taken. */
+  private sleepers({ arrivals, size }: Batch): Int32Array {
+    const { asleep, rows } = this;
+    const { sleepers } = this.trees;
+    if (!arrivals || !sleepers) return NONE_ASLEEP;
+    for (let word = 0; word < sleepers.words; word++) {
+      for (let lane = 0; lane < size; lane++) rows[lane] = sleepers.table[arrivals[lane]! * STEP_WORDS + word]!;
+      transpose(rows);
+      for (let step = 0; step < 32; step++) asleep[word * 32 + step] = rows[step]!;
+    }
+    return asleep;
   }
 
   /** Runs `everyStep` and the bounds on each step, and drops the successors that are out of bounds. */
@@ -106,7 +118,7 @@ export class TreeStepper implements Stepper {
     for (let first = 0; first < batch.count; first += LANES) {
       const size = Math.min(LANES, batch.count - first);
       walker.reset();
-      loadPlanes(walker.planes, NOW, successors, first * words, size, words);
+      walker.planes.load(NOW, successors, first * words, size, words);
       if (readsBefore) this.loadParents(batch, first, size);
       const outside = this.judgeLanes(batch, first, allLanes(size));
       if (walker.missed !== 0) {
@@ -132,7 +144,7 @@ export class TreeStepper implements Stepper {
       const parent = (origins[first + lane]! & 31) * words;
       for (let word = 0; word < words; word++) this.parents[lane * words + word] = states[parent + word]!;
     }
-    loadPlanes(this.walker.planes, BEFORE, this.parents, 0, size, words);
+    this.walker.planes.load(BEFORE, this.parents, 0, size, words);
   }
 
   /** Returns the lanes that are out of bounds. No level will hold those, so their invariants are checked here. */

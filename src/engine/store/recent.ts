@@ -4,11 +4,11 @@ import { hashOf, hashSource } from './hash.js';
 /** Small enough to stay in a core's own cache. */
 const MAX_BYTES = 2 ** 18;
 
-type Sift = (states: Int32Array, count: number, hashes: Int32Array, recent: Int32Array, last: number) => number;
+type Sift = (states: Int32Array, origins: Int32Array, count: number, hashes: Int32Array, recent: Int32Array, last: number) => number;
 
 // It has no branch on the data, which would be mispredicted as often as not.
 const sifter = forEachWidth<Sift>(
-  (words, eachWord) => `function sift(states, count, hashes, recent, last) {
+  (words, eachWord) => `function sift(states, origins, count, hashes, recent, last) {
     let kept = 0;
     for (let each = 0; each < count; each++) {
       const at = Math.imul(each, ${words});
@@ -22,6 +22,7 @@ const sifter = forEachWidth<Sift>(
           recent[(entry + ${word}) | 0] = states[(to + ${word}) | 0] = value;`,
       )}
       hashes[kept] = hash;
+      origins[kept] = origins[each];
       kept = (kept + ((differs | (0 - differs)) >>> 31)) | 0;
     }
     return kept;
@@ -45,8 +46,8 @@ export class Recent {
     while ((hashOf(this.states, 0, this.words) & this.last) === 0) this.states[0]!++;
   }
 
-  /** Moves the states that are not recent to the front, with their hashes, and returns how many they are. */
-  sift(states: Int32Array, count: number, hashes: Int32Array): number {
-    return sifter(this.words)(states, count, hashes, this.states, this.last);
+  /** Moves the states that are not recent to the front, with their origins and hashes, and returns how many they are. */
+  sift(states: Int32Array, origins: Int32Array, count: number, hashes: Int32Array): number {
+    return sifter(this.words)(states, origins, count, hashes, this.states, this.last);
   }
 }

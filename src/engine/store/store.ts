@@ -12,6 +12,7 @@ export class Store {
     slotBits: FIRST_SLOT_BITS,
     segments: [sharedInts(2 ** FIRST_SLOT_BITS)],
     chunks: [],
+    arrivals: [],
     claimed: sharedInts(1),
   };
   size = 0;
@@ -48,11 +49,12 @@ export class Store {
 
   /** Makes sure that there are chunks of this width to claim, as far as the hash table has room for them. */
   supply(words: number, threads: number): void {
-    const { chunks, claimed } = this.tables;
+    const { chunks, arrivals, claimed } = this.tables;
     const taken = claimed[0]!;
     if (chunks.length > taken && chunks[taken]!.length !== words * CHUNK_STATES) chunks.length = taken;
     const wanted = Math.min(taken + threads * Math.min(1 + (taken >> 1), MAX_SPARE_CHUNKS), this.#chunkLimit);
     while (chunks.length < wanted) chunks.push(sharedInts(words * CHUNK_STATES));
+    while (arrivals.length < wanted) arrivals.push(new Uint8Array(new SharedArrayBuffer(CHUNK_STATES)));
   }
 
   /** Enlarges and empties the hash table. Returns the states that must be entered again. */

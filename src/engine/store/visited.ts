@@ -17,6 +17,8 @@ export interface StoreTables {
   segments: Int32Array[];
   /** The states. A chunk keeps the width that states had when it was made. */
   chunks: Int32Array[];
+  /** By chunk, then by state: the step that first found it. Pages that stay zero take no memory. */
+  arrivals: Uint8Array[];
   /** One counter: how many chunks threads have taken to fill. */
   claimed: Int32Array;
 }
@@ -51,6 +53,10 @@ export class Visited {
     for (let word = 0; word < words; word++) into[at + word] = word < width ? chunk[from + word]! : 0;
   }
 
+  arrivalOf(index: number): number {
+    return this.tables.arrivals[index >> CHUNK_BITS]![index & IN_CHUNK]!;
+  }
+
   state(index: number, words: number): Packed {
     const state = new Int32Array(words);
     this.load(index, state, 0, words);
@@ -73,13 +79,13 @@ export class Visited {
   }
 
   /**
-   * Adds those that are new, and returns how many. It overwrites `states`. If it runs out of room it returns -1, and
+   * Adds those that are new, and returns how many. It overwrites `states` and `origins`, each of which is 32 * a step's number + a lane. If it runs out of room it returns -1, and
    * the same states may be offered again.
    */
-  addAll(states: Int32Array, offered: number, words: number): number {
+  addAll(states: Int32Array, origins: Int32Array, offered: number, words: number): number {
     if (words !== this.words) this.closeChunk(words);
     const hashes = this.hashesFor(offered);
-    const count = this.recent!.sift(states, offered, hashes);
+    const count = this.recent!.sift(states, origins, offered, hashes);
     this.warmSlots(count);
     this.warmStates(count);
     let added = 0;
@@ -89,7 +95,9 @@ export class Visited {
         return -1;
       }
       const free = this.next;
-      if (this.probe(hashes[each]!, states, each * words, words, true) === free) added++;
+      if (this.probe(hashes[each]!, states, each * words, words, true) !== free) continue;
+      added++;
+      if (origins[each]! >= 32) this.tables.arrivals[free >> CHUNK_BITS]![free & IN_CHUNK] = origins[each]! >> 5;
     }
     return added;
   }
@@ -143,17 +151,22 @@ export class Visited {
 
   private warmStates(count: number): void {
     const { hashes, entries } = this;
-    const { chunks, slotBits } = this.tables;
+    const { chunks, segments, slotBits } = this.tables;
     let matches = 0;
     for (let each = 0; each < count; each++) {
-      const index = ((entries[each]! ^ (hashes[each]! << slotBits)) - 1) | 0;
-      entries[matches] = index;
-      matches += ((index >>> slotBits) - 1) >>> 31;
+      const hash = hashes[each]!;
+      const tag = hash << slotBits;
+      const home = hash >>> (32 - slotBits);
+      const segment = segments[home >> SEGMENT_BITS]!;
+      let entry = entries[each]!;
+      for (let slot = home; entry !== 0 && (entry ^ tag) >>> slotBits !== 0; ) entry = segment[++slot & (segment.length - 1)]!;
+      entries[matches] = ((entry ^ tag) - 1) | 0;
+      matches += (entry | (0 - entry)) >>> 31;
     }
     let warmed = 0;
     for (let each = 0; each < matches; each++) {
-      const chunk = chunks[entries[each]! >> CHUNK_BITS];
-      if (chunk !== undefined) warmed |= chunk[Math.imul(entries[each]! & IN_CHUNK, chunk.length >> CHUNK_BITS)]!;
+      const chunk = chunks[entries[each]! >> CHUNK_BITS]!;
+      warmed |= chunk[Math.imul(entries[each]! & IN_CHUNK, chunk.length >> CHUNK_BITS)]!;
     }
     this.warmed = warmed;
   }

@@ -17,6 +17,7 @@ export class Hand {
   readonly visited = new Visited();
   private batch: Batch | undefined;
   private readonly indexes = new Int32Array(LANES);
+  private readonly arrivals = new Uint8Array(LANES);
   private added = 0;
 
   constructor(
@@ -84,6 +85,8 @@ export class Hand {
     this.expander.refresh(batch);
     batch.size = size;
     for (let lane = 0; lane < size; lane++) visited.load(indexes[lane]!, batch.states, lane * batch.words, batch.words);
+    batch.arrivals = task.kind === 'explore' ? this.arrivals : undefined;
+    if (batch.arrivals) for (let lane = 0; lane < size; lane++) this.arrivals[lane] = visited.arrivalOf(indexes[lane]!);
     this.expander.expand(batch);
     if (batch.deferred === batch.lanes) {
       this.list(batch.lanes, report.deferred);
@@ -92,7 +95,7 @@ export class Hand {
     if (task.kind === 'traceBack') this.reportSteps(batch, task.filter, report);
     else if (task.kind === 'link') link(task.graph, batch, indexes, visited);
     else if (task.store) {
-      const added = visited.addAll(batch.successors, batch.count, batch.words);
+      const added = visited.addAll(batch.successors, batch.origins, batch.count, batch.words);
       if (added < 0) {
         this.list(batch.lanes, report.undone);
         return false;

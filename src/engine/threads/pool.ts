@@ -32,7 +32,7 @@ class Helper {
     const order: Order = {
       job,
       tables: tables === this.#tables ? undefined : tables,
-      store: { ...store, chunks: store.chunks.slice(knownChunks) },
+      store: { ...store, chunks: store.chunks.slice(knownChunks), arrivals: store.arrivals.slice(knownChunks) },
       knownChunks,
     };
     this.#tables = tables;

@@ -11,7 +11,9 @@ import {
   FIRE,
   FIRST_ROOT,
   FORK,
-  INLINE_CHILDREN,
+  MAX_INLINE_CHILDREN,
+  MAX_NUMBERED_BITS,
+  REJECTED,
   MISS,
   NO,
   OUTCOME,
@@ -39,7 +41,7 @@ export class Forest {
   readonly #patches: Patches;
 
   constructor(
-    layout: Layout,
+    private readonly layout: Layout,
     private readonly rootCount: number,
   ) {
     this.#patches = new Patches(layout);
@@ -75,8 +77,9 @@ export class Forest {
     return node;
   }
 
-  fireLeaf(action: number, label: number, writes: Writes): number {
-    const node = this.#node(FIRE, action, 4);
+  fireLeaf(action: number, label: number, step: number, writes: Writes): number {
+    const node = this.#node(FIRE, action, 5);
+    this.#code[node + 4] = step;
     this.#code[node + 3] = label;
     this.#code[node + 2] = this.#patches.add(writes);
     return node;
@@ -96,14 +99,11 @@ export class Forest {
     let slot = from;
     for (const read of reads) {
       let node = this.#get(slot);
-      if (node === MISS) {
-        const size = read.op === BIT ? 4 : read.op === CELL ? 2 + INLINE_CHILDREN : SCAN_SIZE;
-        this.#set(slot, (node = this.#node(read.op, read.source, size)));
-        if ('all' in read) this.#code[node + 2] = Number(read.all);
-      }
+      if (node === MISS) this.#set(slot, (node = this.#nodeFor(read)));
       if (this.#code[node] !== read.op || this.#code[node + 1] !== read.source) throw new Conflict();
       if ('value' in read) {
-        slot = read.value < INLINE_CHILDREN ? node + 2 + read.value : this.#edge(node, read.value);
+        if (read.op === BIT) slot = node + 2 + read.value;
+ else slot = read.value < this.#code[node + 2]! ? node + 3 + read.value : this.#edge(node, read.value);
       } else {
         this.#followMembers(node, read, leaf);
         if (read.op === FORK) return;
@@ -116,15 +116,47 @@ export class Forest {
     else if (op !== CALL && op !== FIRE && known !== leaf()) throw new Conflict();
   }
 
+  #nodeFor(read: Read): number {
+    if (read.op === BIT) return this.#node(BIT, read.source, 4);
+    const { length } = this.layout.cells[read.source >> 1]!.bits;
+    const inline = Math.min(MAX_INLINE_CHILDREN, 2 ** Math.max(1, length));
+    const node = this.#node(read.op, read.source, read.op === CELL ? 3 + inline : SCAN_SIZE);
+    this.#code[node + 2] = 'all' in read ? Number(read.all) : inline;
+    return node;
+  }
+
+  #isRejected(node: number, bit: number): boolean {
+    const block = this.#code[node + REJECTED]!;
+    return bit >> 5 < this.#code[block]! && ((this.#code[block + 1 + (bit >> 5)]! >>> bit) & 1) === 1;
+  }
+
+  #reject(node: number, bit: number): void {
+    if (this.#edges[edgeAt(this.#edges, node, bit)] !== 0) throw new Conflict();
+    let block = this.#code[node + REJECTED]!;
+    const words = this.#code[block]!;
+    if (bit >> 5 >= words) {
+      const old = block;
+      block = this.#node(this.layout.words, 0, 1 + this.layout.words);
+      this.#code.copyWithin(block + 1, old + 1, old + 1 + words);
+      this.#code[node + REJECTED] = block;
+    }
+    this.#code[block + 1 + (bit >> 5)]! |= 1 << bit;
+    this.#filled++;
+  }
+
   #followMembers(node: number, { op, all, members }: Scan, leaf: (bit: number) => number): void {
     if (this.#code[node + 2] !== Number(all)) throw new Conflict();
     if (all) return;
     for (const { bit, reads, selected } of members) {
-      this.#follow(this.#edge(node, bit), reads, () => (!selected ? NO : op === FORK ? leaf(bit) : YES));
+      const rejected = !selected && reads.length === 0;
+      if (this.#isRejected(node, bit)) {
+        if (!rejected) throw new Conflict();
+      } else if (rejected) this.#reject(node, bit);
+      else this.#follow(this.#edge(node, bit), reads, () => (!selected ? NO : op === FORK ? leaf(bit) : YES));
     }
   }
 
-  #outcomeOf(node: number, { op, members }: Scan): Slot {
+  #outcomeOf(node: number, { op, source, all, members }: Scan): Slot {
     const selected = members.filter((member) => member.selected);
     if (op === ANY) return node + OUTCOME + Math.min(selected.length, 1);
     if (op === COUNT) return this.#edge(node + OUTCOME, selected.length);
@@ -133,6 +165,12 @@ export class Forest {
       const slot = this.#edge(trie, bit);
       if (this.#get(slot) === MISS) this.#set(slot, this.#allocate(1));
       trie = this.#get(slot);
+    }
+    const { bits } = this.layout.cells[source >> 1]!;
+    if (all && bits.length <= MAX_NUMBERED_BITS) {
+      const number = selected.reduce((sum, { bit }) => sum | (1 << bits.indexOf(bit)), 0);
+      const shortcut = this.#edge(node + OUTCOME + 1, number);
+      this.#edges[~shortcut] = trie;
     }
     return trie;
   }

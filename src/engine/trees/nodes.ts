@@ -8,28 +8,33 @@ export const YES = 2;
 export const THROWS = 3;
 /** [plane, child if off, child if on] */
 export const BIT = 4;
-/** [source, the children for numbers below INLINE_CHILDREN]. Edges: (node, number). */
+/** [source, n, the children for numbers below n]. Edges: (node, number). */
 export const CELL = 5;
 /** [count, roots]: goes on with each of these trees, which are the action's next clause under each choice. */
 export const CALL = 6;
-/** [action, patch, label]: a step. */
+/** [action, patch, label, its number among those that may commute, or 0]: a step. */
 export const FIRE = 7;
 
 // A scan selects among a set's members, each by its own subtree at (node, bit), and then branches on the selection.
-// Its fields are [source, 1 if it selects every member with no subtrees, first outcome, second outcome].
+// Its fields are [source, 1 if it selects every member with no subtrees, first outcome, second outcome, rejected].
+// Most members are rejected whatever the state. Those have no subtree, but a bit in a block of [words, that many masks].
 
 /** On whether anything is selected. */
 export const ANY = 8;
 /** On how many are. Edges: (first outcome, count). */
 export const COUNT = 9;
-/** On which are, by a trie from the first outcome. Edges: (trie node, bit). A trie node holds the child that ends there. */
+/** On which are, by a trie from the first outcome. Edges: (trie node, bit). A trie node holds the child that ends there.
+ * If it selects every member, there is also a shortcut to that trie node: (second outcome, the set's bits as a number). */
 export const WHICH = 10;
 /** Not at all: each member's subtree ends in the rest of the action. */
 export const FORK = 11;
 
-export const SCAN_SIZE = 5;
+export const SCAN_SIZE = 6;
 export const OUTCOME = 3;
-export const INLINE_CHILDREN = 4;
+export const REJECTED = 5;
+export const MAX_INLINE_CHILDREN = 8;
+/** The most bits in a set that is read as a number. */
+export const MAX_NUMBERED_BITS = 30;
 
 /** The slots that hold the roots of the checks, and then of the actions, start here. */
 export const FIRST_ROOT = 4;
@@ -38,12 +43,17 @@ export const FIRST_ROOT = 4;
 export const NOW = 0;
 export const BEFORE = 1;
 
+/** The words in a set of steps that may commute. */
+export const STEP_WORDS = 8;
+
 export interface TreeTables {
   code: Int32Array;
   /** Open-addressed entries of [node, key, child, unused]. */
   edges: Int32Array;
   /** For each step, two words for each word of a state: the bits that it replaces, and their new values. */
   patches: Int32Array;
+  /** By step: the set of those that need not be taken after it. Only the first `words` of each set are in use. */
+  sleepers?: { table: Int32Array; words: number } | undefined;
 }
 
 /** The offset of the entry for (node, key), or of the empty one where it belongs. */

@@ -1,32 +1,82 @@
+import type { CellTables } from '../packing/packed.js';
+
 /** States are walked this many at a time, each as one bit of a mask. */
 export const LANES = 32;
+/** A cell's lowest bits have their planes side by side, so that reading a narrow cell needs no loop. */
+export const NARROW_BITS = 4;
 
-const square = new Int32Array(LANES);
+const square = new Int32Array(32);
 
-/** Transposes the 32 x 32 matrix of bits (Warren, Hacker's Delight, section 7-3). */
-function transpose(): void {
-  for (let width = 16, mask = 0xffff; width > 0; width >>= 1, mask ^= mask << width) {
-    for (let row = 0; row < LANES; row = (row + width + 1) & ~width) {
-      const moved = ((square[row]! >>> width) ^ square[row + width]!) & mask;
-      square[row]! ^= moved << width;
-      square[row + width]! ^= moved;
-    }
+function exchange(rows: Int32Array, width: number, mask: number): void {
+  for (let row = 0; row < 32; row = (row + width + 1) & ~width) {
+    const moved = ((rows[row]! >>> width) ^ rows[row + width]!) & mask;
+    rows[row]! ^= moved << width;
+    rows[row + width]! ^= moved;
   }
 }
 
-/** Turns `count` states, from `states[at]`, into planes: `planes[2 * bit + side]` is the mask of those with that bit on. */
-export function loadPlanes(
-  planes: Int32Array,
-  side: number,
-  states: Int32Array,
-  at: number,
-  count: number,
-  words: number,
-): void {
-  for (let word = 0; word < words; word++) {
-    for (let lane = 0; lane < count; lane++) square[lane] = states[at + lane * words + word]!;
-    transpose();
-    for (let bit = 0; bit < 32; bit++) planes[word * 64 + bit * 2 + side] = square[bit]!;
+/** Transposes a 32 x 32 matrix of bits (Warren, Hacker's Delight, section 7-3). */
+export function transpose(rows: Int32Array): void {
+  exchange(rows, 16, 0xffff);
+  exchange(rows, 8, 0xff00ff);
+  exchange(rows, 4, 0xf0f0f0f);
+  exchange(rows, 2, 0x33333333);
+  exchange(rows, 1, 0x55555555);
+}
+
+/** Up to 32 states, turned so that one word holds one bit of them all. A side is NOW or BEFORE. */
+export class Planes {
+  /** At `2 * bit + side`: the lanes in which that bit is on. */
+  byBit = new Int32Array(0);
+  /** The same, at `NARROW_BITS * source` and after. Bits that a cell lacks are zero. */
+  byCell = new Int32Array(0);
+  /** At `2 * word + side`: the bits that are on in any lane. */
+  anywhere = new Int32Array(0);
+  /** By bit: its place in `byCell` for side 0, or a spare one. */
+  private places = new Int32Array(0);
+  private cells: CellTables | undefined;
+
+  /** What is loaded stays valid, since bits that are new are zero in it. */
+  use(cells: CellTables): void {
+    if (cells === this.cells) return;
+    this.cells = cells;
+    const { words, starts, bits } = cells;
+    const spare = 2 * NARROW_BITS * starts.length;
+    if (this.byCell.length === 0) this.byCell = new Int32Array(spare + 2 * NARROW_BITS);
+    if (this.anywhere.length < 2 * words) {
+      const { byBit, anywhere } = this;
+      (this.byBit = new Int32Array(64 * words)).set(byBit);
+      (this.anywhere = new Int32Array(2 * words)).set(anywhere);
+      this.places = new Int32Array(32 * words);
+    }
+    this.places.fill(spare);
+    for (let cell = 0; cell + 1 < starts.length; cell++) {
+      const count = Math.min(NARROW_BITS, starts[cell + 1]! - starts[cell]!);
+      for (let at = 0; at < count; at++) this.places[bits[starts[cell]! + at]!] = 2 * NARROW_BITS * cell + at;
+    }
+  }
+
+  /** Loads `count` states, from `states[at]`. */
+  load(side: number, states: Int32Array, at: number, count: number, words: number): void {
+    const { byBit, byCell, places } = this;
+    for (let word = 0; word < words; word++) {
+      let any = 0;
+      let all = -1;
+      for (let lane = 0; lane < count; lane++) {
+        const value = states[at + lane * words + word]!;
+        square[lane] = value;
+        any |= value;
+        all &= value;
+      }
+      this.anywhere[2 * word + side] = any;
+      if (any === all) for (let bit = 0; bit < 32; bit++) square[bit] = (any << (31 - bit)) >> 31;
+      else transpose(square);
+      for (let bit = 0; bit < 32; bit++) {
+        const plane = square[bit]!;
+        byBit[word * 64 + bit * 2 + side] = plane;
+        byCell[places[word * 32 + bit]! + side * NARROW_BITS] = plane;
+      }
+    }
   }
 }
 

@@ -1,9 +1,10 @@
 import { lowestBit, withRoom } from '../ints.js';
 import type { CellTables } from '../packing/packed.js';
 import * as nodes from './nodes.js';
+import { Planes } from './planes.js';
 
 // Copied, because V8 folds a module's own constants into compiled code, but not imported ones.
-const { ANY, BIT, CALL, CELL, COUNT, FIRE, FORK, INLINE_CHILDREN, MISS, NO, OUTCOME, THROWS, YES, edgeAt } = nodes;
+const { ANY, BIT, CALL, CELL, COUNT, FIRE, FORK, MAX_NUMBERED_BITS, MISS, NO, OUTCOME, REJECTED, THROWS, WHICH, YES, edgeAt } = nodes;
 
 const EMPTY: Int32Array = new Int32Array(0);
 /** Enough for the most members that a set stored as bits can have. */
@@ -14,7 +15,7 @@ const COUNT_BITS = 16;
  * tree together, as a mask of lanes, and part only where their values differ.
  */
 export class Walker {
-  planes = EMPTY;
+  readonly planes = new Planes();
   /** The lanes that met something not yet learned, and the lanes on which user code throws. The caller resets them. */
   missed = 0;
   failed = 0;
@@ -28,6 +29,10 @@ export class Walker {
   private edges = EMPTY;
   private starts = EMPTY;
   private bits = EMPTY;
+  private maskStarts = EMPTY;
+  private masks = EMPTY;
+  /** Set by `read`: the lanes that have the number that it returned. */
+  private alike = 0;
   /** For the scans under way: pairs of (bit, lanes that selected it). */
   private stack: Int32Array = new Int32Array(256);
   private top = 0;
@@ -37,7 +42,9 @@ export class Walker {
     this.edges = trees.edges;
     this.starts = cells.starts;
     this.bits = cells.bits;
-    this.planes = withRoom(this.planes, cells.words * 64);
+    this.maskStarts = cells.maskStarts;
+    this.masks = cells.masks;
+    this.planes.use(cells);
   }
 
   reset(): void {
@@ -50,46 +57,39 @@ export class Walker {
     return this.walk(this.code[root]!, lanes, root);
   }
 
-  private walk(from: number, all: number, root: number): number {
-    const { code, planes } = this;
+  private walk(from: number, all: number, firstRoot: number): number {
+    const { code } = this;
     let node = from;
     let lanes = all;
+    let root = firstRoot;
     let yes = 0;
     for (;;) {
       const op = code[node]!;
       if (op === CELL) {
-        const source = code[node + 1]!;
-        const first = this.starts[source >> 1]!;
-        const lane = lowestBit(lanes);
-        let number = 0;
-        let same = lanes;
-        for (let at = this.starts[(source >> 1) + 1]! - 1; at >= first; at--) {
-          const plane = planes[this.bits[at]! * 2 + (source & 1)]!;
-          const bit = (plane >>> lane) & 1;
-          number = (number << 1) | bit;
-          same &= plane ^ (bit - 1);
-        }
-        const child = number < INLINE_CHILDREN ? code[node + 2 + number]! : this.child(node, number);
-        if (same === lanes) node = child;
+        const number = this.read(code[node + 1]!, lanes);
+        const { alike } = this;
+        const child = number < code[node + 2]! ? code[node + 3 + number]! : this.child(node, number);
+        if (alike === lanes) node = child;
         else {
-          if (child !== NO) yes |= this.walk(child, same, root);
-          lanes ^= same;
+          if (child > YES || child === MISS) yes |= this.walk(child, alike, root);
+          else yes |= alike & (NO - child);
+          lanes ^= alike;
         }
+      } else if (op === CALL) {
+        let at = node + 2;
+        for (const last = at + code[node + 1]! - 1; at < last; at++) yes |= this.walk(code[code[at]!]!, lanes, code[at]!);
+        root = code[at]!;
+        node = code[root]!;
+      } else if (op === NO) {
+        return yes;
       } else if (op === BIT) {
-        const on = lanes & planes[code[node + 1]!]!;
+        const on = lanes & this.planes.byBit[code[node + 1]!]!;
         if (on === lanes) node = code[node + 3]!;
         else {
           if (on !== 0) yes |= this.walk(code[node + 3]!, on, root);
           lanes ^= on;
           node = code[node + 2]!;
         }
-      } else if (op === NO) {
-        return yes;
-      } else if (op === CALL) {
-        for (let at = node + 2, end = at + code[node + 1]!; at < end; at++) {
-          yes |= this.walk(code[code[at]!]!, lanes, code[at]!);
-        }
-        return yes;
       } else if (op === FIRE) {
         if (this.firingEnd === this.firings.length) this.firings = withRoom(this.firings, this.firingEnd + 2);
         this.firings[this.firingEnd++] = node;
@@ -105,9 +105,49 @@ export class Walker {
         this.failed |= lanes;
         return yes;
       } else {
-        return yes | this.scan(node, lanes, root);
+        const trie = op === WHICH && code[node + 2] === 1 ? this.shortcut(node, lanes) : MISS;
+        if (trie === MISS) return yes | this.scan(node, lanes, root);
+        const { alike } = this;
+        if (alike === lanes) node = code[trie]!;
+        else {
+          yes |= this.walk(code[trie]!, alike, root);
+          lanes ^= alike;
+        }
       }
     }
+  }
+
+  /** A cell's number in the lowest of the lanes. */
+  private read(source: number, lanes: number): number {
+    const { byCell } = this.planes;
+    const lane = lanes & (0 - lanes);
+    const a = byCell[source * 4]!;
+    const b = byCell[source * 4 + 1]!;
+    const c = byCell[source * 4 + 2]!;
+    const d = byCell[source * 4 + 3]!;
+    const shift = Math.clz32(lane);
+    const inA = (a << shift) >> 31;
+    const inB = (b << shift) >> 31;
+    const inC = (c << shift) >> 31;
+    const inD = (d << shift) >> 31;
+    let number = (inA & 1) | (inB & 2) | (inC & 4) | (inD & 8);
+    let differs = (a ^ inA) | (b ^ inB) | (c ^ inC) | (d ^ inD);
+    const first = this.starts[source >> 1]!;
+    for (let at = first + 4, end = this.starts[(source >> 1) + 1]!; at < end; at++) {
+      const plane = this.planes.byBit[this.bits[at]! * 2 + (source & 1)]!;
+      const bit = (plane << shift) >> 31;
+      number |= (bit & 1) << (at - first);
+      differs |= plane ^ bit;
+    }
+    this.alike = lanes & ~differs;
+    return number;
+  }
+
+  /** The trie node for all the members that a small set has in the lowest of the lanes, if there is a shortcut to it. */
+  private shortcut(node: number, lanes: number): number {
+    const source = this.code[node + 1]!;
+    if (this.starts[(source >> 1) + 1]! - this.starts[source >> 1]! > MAX_NUMBERED_BITS) return MISS;
+    return this.child(node + OUTCOME + 1, this.read(source, lanes));
   }
 
   private child(node: number, key: number): number {
@@ -115,20 +155,29 @@ export class Walker {
   }
 
   private scan(node: number, all: number, root: number): number {
-    const { code, planes, bits } = this;
+    const { code, masks } = this;
+    const { byBit, anywhere } = this.planes;
     const op = code[node]!;
     const source = code[node + 1]!;
-    const end = this.starts[(source >> 1) + 1]!;
+    const side = source & 1;
+    const rejected = code[node + REJECTED]!;
     const base = this.top;
     const missedEarlier = this.missed;
     this.missed = 0;
     let any = 0;
-    for (let at = this.starts[source >> 1]!; at < end; at++) {
-      const bit = bits[at]!;
-      let selected = all & planes[bit * 2 + (source & 1)]!;
-      if (selected !== 0 && code[node + 2] === 0) selected = this.walk(this.child(node, bit), selected, root);
-      any |= selected;
-      if (selected !== 0 && op !== ANY && op !== FORK) this.push(bit, selected);
+    for (let at = this.maskStarts[source >> 1]!, end = this.maskStarts[(source >> 1) + 1]!; at < end; at += 2) {
+      const word = masks[at]!;
+      let members = masks[at + 1]! & anywhere[2 * word + side]!;
+      if (word < code[rejected]!) members &= ~code[rejected + 1 + word]!;
+      for (; members !== 0; members &= (members - 1) | 0) {
+        const bit = word * 32 + 31 - Math.clz32(members & (0 - members));
+        let selected = all & byBit[bit * 2 + side]!;
+        if (selected === 0) continue;
+        const child = code[node + 2] === 0 ? this.child(node, bit) : YES;
+        if (child !== YES) selected = this.walk(child, selected, root);
+        any |= selected;
+        if (selected !== 0 && op !== ANY && op !== FORK) this.push(bit, selected);
+      }
     }
     // Where a member was missed, the selection is not known.
     const lanes = all & ~this.missed;
