@@ -48,7 +48,7 @@ export default defineSpec(
         network: { calls: true },
         faults: faultsOf(p),
         timers: {
-          lease: { after: p.bug === 'sloppy-timer' ? [28, 33] : 30, durable: true },
+          lease: { after: p.bug === 'sloppy-timer' ? [28, 33] : 30, firesWhenDown: true },
           sleep: { after: [0.05, 1.049] },
           freeze: { after: p.version === '3.x' ? 20 : 1 },
           heartbeat: { after: 2 },

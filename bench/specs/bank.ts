@@ -20,6 +20,9 @@ export default defineSpec('bank', { accounts: 5, money: 3 }, (p) => {
       s.owed[to]--;
       s.balance[to]++;
     });
-  m.always('money is conserved', (s) => accounts.reduce((sum, i) => sum + s.balance[i] + s.owed[i], 0) === p.accounts * p.money);
+  m.always(
+    'money is conserved',
+    (s) => accounts.reduce((sum, i) => sum + s.balance[i] + s.owed[i], 0) === p.accounts * p.money,
+  );
   return m;
 });

@@ -10,7 +10,12 @@ interface State {
 
 export default defineSpec('go-back-n', { window: 2, capacity: 4 }, (p) => {
   const modulus = p.window + 1;
-  const m = model<State>({ sender: { base: 0, window: [] }, receiver: { expected: 0, last: null }, frames: [], acks: [] });
+  const m = model<State>({
+    sender: { base: 0, window: [] },
+    receiver: { expected: 0, last: null },
+    frames: [],
+    acks: [],
+  });
 
   m.action('accept')
     .when((s) => s.sender.window.length < p.window)

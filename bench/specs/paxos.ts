@@ -40,7 +40,9 @@ export default defineSpec('paxos', { acceptors: 3, values: 3, ballots: 4 }, (p) 
     .for('quorum', majorities)
     .for('value', values)
     .when((s, { ballot, quorum, value }) => {
-      const promises = s.sent.filter((msg) => msg.kind === '1b').filter((msg) => msg.ballot === ballot && quorum.has(msg.from));
+      const promises = s.sent
+        .filter((msg) => msg.kind === '1b')
+        .filter((msg) => msg.ballot === ballot && quorum.has(msg.from));
       if (promises.length < quorum.size) return false;
       const votes = promises.flatMap((msg) => msg.last ?? []).sort((a, b) => b.ballot - a.ballot);
       return (votes[0]?.value ?? value) === value;
@@ -57,7 +59,11 @@ export default defineSpec('paxos', { acceptors: 3, values: 3, ballots: 4 }, (p) 
 
   m.always('at most one value is chosen', (s) => {
     const isChosen = (value: Value): boolean =>
-      ballots.some((ballot) => 2 * s.sent.filter((msg) => msg.kind === '2b' && msg.ballot === ballot && msg.value === value).length > acceptors.length);
+      ballots.some(
+        (ballot) =>
+          2 * s.sent.filter((msg) => msg.kind === '2b' && msg.ballot === ballot && msg.value === value).length >
+          acceptors.length,
+      );
     return values.filter(isChosen).length <= 1;
   });
   return m;

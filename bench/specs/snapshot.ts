@@ -20,7 +20,9 @@ export default defineSpec('snapshot', { transactions: 3, keys: 2, versions: 3 },
   m.action('begin')
     .for('t', ids('t', p.transactions))
     .when((s, { t }) => !s.open.has(t))
-    .do((s, { t }) => s.open.set(t, { snapshot: new Map(keys.map((key) => [key, s.store.get(key)!.version])), writes: new Set() }));
+    .do((s, { t }) =>
+      s.open.set(t, { snapshot: new Map(keys.map((key) => [key, s.store.get(key)!.version])), writes: new Set() }),
+    );
   each('write')
     .for('key', keys)
     .do((_, { mine, key }) => mine.writes.add(key));

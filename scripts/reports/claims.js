@@ -59,7 +59,7 @@ export const CLAIMS = [
     text: 'A single veto of -10000 sinks an election, and every winner had over half of the votes.',
     for: ['pv0-veto-2.6', 'pv0'],
     against: ['pv0-late-veto'],
-    if: 'the candidate waits for every reply, as 2.6 does',
+    if: 'the candidate waits for every reply, as 2.6 does, and no request times out',
     note: 'A winner always had a majority. But 3.x stops counting there, so a veto that comes later is ignored.',
     source: pv0('`ElectCmdRunner`'),
   },
@@ -87,7 +87,7 @@ export const CLAIMS = [
   {
     text: 'After a split vote, a random sleep of up to a second lets somebody win.',
     for: ['pv0-random-sleep', 'pv0-equal-sleep'],
-    note: 'With random sleeps a primary is elected with probability 1. With equal ones, the second run splits for ever.',
+    note: 'With random sleeps a primary is elected with probability 1. With equal ones, the second run splits for ever. In both, the first member cannot stand, because it never sleeps on a tie and so would break one.',
     source: pv0('`_onFreshnessCheckComplete`, `processLoseElection`'),
   },
   {

@@ -17,6 +17,9 @@ const settings = ({ params }) =>
     : 'defaults';
 const runLink = ({ id }, up = '') => `[${id}](${up}runs/${id}.md)`;
 
+const propertiesOf = ({ violates, holds = {}, meets }) =>
+  violates ?? [...Object.keys(holds), ...(meets ? [`reached: ${meets}`] : [])].join('<br>');
+
 function outcome({ result, trace, violates }) {
   const steps = trace && `${trace.steps.length} step${trace.steps.length === 1 ? '' : 's'}`;
   if (!result) return `a scripted run of ${steps}`;
@@ -62,12 +65,7 @@ function runPage(run, runs) {
 function protocolPage(spec, runs) {
   const { title, has, lacks, liveness } = PROTOCOLS[spec];
   const mine = runs.filter((run) => run.spec === spec);
-  const rows = mine.map((run) => [
-    runLink(run),
-    settings(run),
-    run.violates ?? Object.keys(run.holds ?? {}).join('<br>'),
-    outcome(run),
-  ]);
+  const rows = mine.map((run) => [runLink(run), settings(run), propertiesOf(run), outcome(run)]);
   const shown = mine.find(
     (run) =>
       run.id ===
@@ -101,15 +99,7 @@ function verdictOf(claim) {
 
 function claimsPage(byId) {
   const evidence = (ids = [], side) =>
-    ids
-      .map(byId)
-      .map((run) => [
-        side,
-        runLink(run),
-        run.violates ?? Object.keys(run.holds ?? {}).join('<br>'),
-        outcome(run),
-        code(run.command),
-      ]);
+    ids.map(byId).map((run) => [side, runLink(run), propertiesOf(run), outcome(run), code(run.command)]);
   const links = (claim) =>
     [...(claim.for ?? []), ...(claim.against ?? [])].map((id) => `${runLink({ id })}: ${settings(byId(id))}`);
   return page(

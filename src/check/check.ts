@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { Limits } from '../engine/limits.js';
 import { forLiveness, type LiveFinding } from '../engine/liveness/liveness.js';
+import { Profile } from '../engine/profile.js';
 import { type Findings, type SearchOptions, search } from '../engine/search/search.js';
 import type { Staffing } from '../engine/threads/crew.js';
 import type { Check, Definition, Liveness } from '../spec/definition.js';
@@ -12,6 +13,7 @@ import { selectProperties } from './select.js';
 
 /** A thread takes some 30 ms to start, and longer to warm up. A smaller search is over by then. */
 const STAFFING = { statesPerThread: 60_000, smallestShared: 2048 };
+const MOST_RUN = 5;
 
 /** Explores every interleaving of a spec. It prints nothing, and rejects with a `SpecError` if the spec is wrong. */
 export function check<S, P>(spec: Spec<S, P>, options: CheckOptions<NoInfer<P>> = {}): Promise<CheckResult<S, P>> {
@@ -31,10 +33,12 @@ export async function checkWith<S, P>(
     ...selectProperties(whole, options.properties),
     groups: options.symmetry === false ? [] : whole.groups,
   };
+  const profile = new Profile();
   const plain = options.plain ?? false;
   const searchOptions = (phase: Progress['phase']): SearchOptions => ({
     plain,
     limits,
+    profile,
     staffing: { ...thresholds, threads: plain ? 1 : (options.workers ?? availableParallelism()) },
     maxDepth: Infinity,
     untilMet: false,
@@ -59,6 +63,7 @@ export async function checkWith<S, P>(
   const violated = properties.some((property) => property.verdict === 'violated');
   const unsettled = properties.some((property) => property.verdict === 'unknown') ? 'bounds' : undefined;
   const reason = violated ? undefined : (found.stopped ?? unreduced?.found.stopped ?? live.stopped ?? unsettled);
+  const runs = [...profile.runs].map(([each, count]) => ({ name: each, runs: count })).sort((a, b) => b.runs - a.runs);
   return {
     spec: name,
     params: params as P,
@@ -75,8 +80,13 @@ export async function checkWith<S, P>(
     stats: {
       seconds: limits.seconds,
       threads: found.threads,
-      learned: found.learned,
+      learned: runs.reduce((sum, each) => sum + each.runs, 0),
       peakMiB: Math.round(process.resourceUsage().maxRSS / 1024),
+      bytesPerState: 4 * found.words,
+      phases: profile.seconds,
+      restarts: profile.restarts,
+      mostRun: runs.slice(0, MOST_RUN),
+      widestFields: found.widest,
     },
   };
 }

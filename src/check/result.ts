@@ -1,5 +1,6 @@
 import type { StopReason } from '../engine/limits.js';
 import type { MissingFairness } from '../engine/liveness/advice.js';
+import type { Phase } from '../engine/profile.js';
 import type { FieldWidth } from '../engine/search/widest.js';
 import type { Liveness } from '../spec/definition.js';
 import type { Params } from '../spec/spec.js';
@@ -41,6 +42,18 @@ export interface CheckResult<S = unknown, P = Params> {
   properties: PropertyResult<S>[];
   /** Present when the verdict is `incomplete`. The reason is `bounds` if no fair behaviour stays within them. */
   stopped?: { reason: StopReason | 'bounds'; widestFields: FieldWidth[] };
-  /** These vary from run to run. `learned` counts the runs of the spec's functions that the engine needed. */
-  stats: { seconds: number; threads: number; learned: number; peakMiB: number };
+  /** These vary from run to run. */
+  stats: {
+    seconds: number;
+    threads: number;
+    peakMiB: number;
+    bytesPerState: number;
+    /** Seconds on the main thread. */
+    phases: Record<Phase, number>;
+    restarts: number;
+    /** How often the engine had to run the spec's functions: in all, and for the actions and properties run most. */
+    learned: number;
+    mostRun: { name: string; runs: number }[];
+    widestFields: FieldWidth[];
+  };
 }

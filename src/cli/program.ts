@@ -70,6 +70,7 @@ export function program(): Command {
     .option('--max-states <n>', 'stop after this many states', numberFor(OPTION_RULES.maxStates))
     .option('--no-symmetry', 'ignore m.symmetric()')
     .option('--workers <n>', 'the most threads to use (default: all cores)', numberFor(OPTION_RULES.workers))
+    .option('--stats', 'say where the time and the states went')
     .option('--plain', "run the spec's code on every state, for breakpoints and console.log")
     .action(async (target, flags) => {
       process.exitCode = await checkCommand(target, flags);

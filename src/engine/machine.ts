@@ -5,6 +5,7 @@ import { Learner } from './learning/learner.js';
 import type { Limits } from './limits.js';
 import { Group } from './packing/group.js';
 import { Layout } from './packing/layout.js';
+import { Profile } from './profile.js';
 import type { Cautions } from './restart.js';
 import { Expander, type Tutor } from './stepping/expander.js';
 import { PlainStepper } from './stepping/plain-stepper.js';
@@ -36,20 +37,29 @@ export class Machine implements Tutor {
     readonly plain: boolean,
     cautions: Cautions,
     limits: Limits,
+    readonly profile: Profile = new Profile(),
   ) {
     const pulse = (): void => limits.check();
     this.checks = [...definition.properties, ...definition.bounds];
     this.layout = new Layout(definition.initials, new Group(definition.groups), cautions);
     this.labels = new Labels(definition.actions.length);
     this.leafAudit = new LeafAudit(this.layout, cautions, pulse);
-    this.learner = new Learner(this.layout, definition.actions, this.checks, this.labels, cautions, this.leafAudit);
+    this.learner = new Learner(
+      this.layout,
+      definition.actions,
+      this.checks,
+      this.labels,
+      cautions,
+      this.leafAudit,
+      profile.runs,
+    );
     this.plainStepper = new PlainStepper(this.layout, definition.actions, this.checks, this.labels, pulse);
     this.#symmetry = definition.groups.length > 0 ? new SymmetryTableBuilder(this.layout) : undefined;
     this.lanes = plain ? 1 : LANES;
     if (plain) this.expander.stepper = this.plainStepper;
     this.expander.trees.teacher = (walker, lesson) => {
       this.#tables = undefined;
-      this.learner.teach(walker, lesson);
+      profile.during('learning', () => this.learner.teach(walker, lesson));
     };
     this.treeBudget = Math.min(limits.maxBytes * TREE_SHARE, MAX_TREE_BYTES);
   }

@@ -10,6 +10,12 @@ import { choicesAt } from './routes.js';
 
 /** Laying out more takes many seconds, and shows nothing that can be read. */
 const MOST = { states: 200, edges: 600 };
+const CHARACTER = 6.5;
+
+interface Point {
+  x: number;
+  y: number;
+}
 
 /** Every state within the bounds, with no symmetry. Steps between the same two states share an edge. */
 export function graphOf(definition: Definition, params: string[]): StateGraph {
@@ -28,7 +34,14 @@ export function graphOf(definition: Definition, params: string[]): StateGraph {
       if (keyOf(step.state) === from || !isWithinBounds(definition, step.state)) continue;
       const to = reach(step.state, { ...route, steps: [...route.steps, choice] });
       const text = `${printable(step.action)} ${showArgs(step.args)}`;
-      graph.setEdge(from, to, { text: [graph.edge(from, to)?.text, text].filter(Boolean).join('\n') });
+      const { text: others, name = printable(step.action) } = graph.edge(from, to) ?? {};
+      graph.setEdge(from, to, {
+        text: others ? `${others}\n${text}` : text,
+        name,
+        labelpos: 'c',
+        width: name.length * CHARACTER,
+        height: 14,
+      });
     }
     if (states.size > MOST.states || graph.edgeCount() > MOST.edges)
       throw new SpecError(
@@ -52,8 +65,8 @@ export function graphOf(definition: Definition, params: string[]): StateGraph {
       };
     }),
     edges: graph.edges().map((edge: { v: string; w: string }) => {
-      const { points, text } = graph.edge(edge) as { points: { x: number; y: number }[]; text: string };
-      return { text, path: `M${points.map(({ x, y }) => `${Math.round(x)} ${Math.round(y)}`).join('L')}` };
+      const { points, text, name, x, y } = graph.edge(edge) as { points: Point[]; text: string; name: string } & Point;
+      return { text, name, x, y, path: `M${points.map(({ x, y }) => `${Math.round(x)} ${Math.round(y)}`).join('L')}` };
     }),
   };
 }

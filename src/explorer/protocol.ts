@@ -41,7 +41,7 @@ export interface StateGraph {
   width: number;
   height: number;
   nodes: { x: number; y: number; text: string; violated: boolean; route: Route; key: string }[];
-  edges: { path: string; text: string }[];
+  edges: { path: string; text: string; name: string; x: number; y: number }[];
 }
 
 export interface Questions {

@@ -17,8 +17,11 @@ type Value = Pick<PropertyValue, 'value' | 'mark'>;
 
 function valueHere(definition: Definition, property: Check | Liveness, before: unknown, state: unknown): Value {
   if ('tests' in property) {
-    const value = property.tests.map((test) => runCheck(test, state)).join(', then ');
-    return { value: `${value} here`, mark: 'unknown' };
+    const [first, second] = property.tests.map((test) => runCheck(test, state));
+    return {
+      value: second === undefined ? `its test is ${first}` : `its cause is ${first}, and its goal is ${second}`,
+      mark: 'unknown',
+    };
   }
   const decided = decides(definition, property, before, state);
   if (property.kind === 'sometimes')

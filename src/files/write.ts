@@ -28,7 +28,7 @@ export function writeWhole(file: string, text: string): void {
   const target = existsSync(file) ? realpathSync(file) : file;
   const draft = `${target}.${process.pid}.tmp`;
   try {
-    writeFileSync(draft, text);
+    writeFileSync(draft, text, { mode: statSync(target, { throwIfNoEntry: false })?.mode });
     renameSync(draft, target);
   } catch (error) {
     rmSync(draft, { force: true });

@@ -5,6 +5,7 @@ import { selectProperties } from '../check/select.js';
 import { Limits, untilStopped } from '../engine/limits.js';
 import type { Packed } from '../engine/packing/packed.js';
 import { startingInBounds } from '../semantics/faults.js';
+import { SpecError } from '../spec/errors.js';
 import { validateOptions } from '../spec/options.js';
 import { instantiate, type Param, type Params, type Spec } from '../spec/spec.js';
 import { isObject } from '../values/kinds.js';
@@ -38,6 +39,8 @@ function runsOf(spec: Spec, options: FuzzOptions, limits: Limits, coverage: Cove
       if (models.size === MAX_MODELS) models.delete(models.keys().next().value!);
       const { params, definition: whole } = instantiate(spec, given);
       const definition = selectProperties(whole, options.properties);
+      if (definition.properties.length === 0 && definition.liveness.length > 0)
+        throw new SpecError('Random runs cannot test a liveness property, and there is no other. Use check.');
       coverage.declare(definition);
       const track = new LearnedTrack(startingInBounds(definition), limits);
       const walks = new Walks(track, options.maxSteps ?? DEFAULT_MAX_STEPS);

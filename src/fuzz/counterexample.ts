@@ -6,7 +6,7 @@ import type { Check, Definition } from '../spec/definition.js';
 import { SpecError } from '../spec/errors.js';
 import { statesOf, type Trace } from '../spec/trace.js';
 import { equal } from '../values/compare.js';
-import type { LearnedTrack } from './learned-track.js';
+import { FAULT, type LearnedTrack } from './learned-track.js';
 import { retrace, type Walk } from './track.js';
 
 export interface Counterexample {
@@ -39,7 +39,9 @@ function faultAfter(definition: Definition, trace: Trace): Counterexample {
 export function counterexampleOf(track: LearnedTrack, { initial, picks }: Walk<unknown>): Counterexample {
   const { definition } = track;
   // The walk's own positions may be from before a restart.
-  const states = retrace(track, initial, picks).positions.map((position) => track.stateAt(position));
+  const states = retrace(track, initial, picks).positions.flatMap((position) =>
+    position === FAULT ? [] : [track.stateAt(position)],
+  );
   const steps = states.slice(1).map((state, at) => {
     const action = definition.actions[picks[at]!.move.action]!;
     for (const step of stepsFrom([action], states[at])) if (equal(step.state, state)) return step;

@@ -51,6 +51,7 @@ export class Coverage {
       this.#counts.set(model, count);
     }
     for (const position of positions) {
+      if (position.length === 0) continue;
       const bit = combine(hashOf(position, 0, position.length), count.salt) >>> (32 - FILTER_BITS);
       count.now += ~(this.#seen[bit >> 5]! >>> bit) & 1;
       this.#seen[bit >> 5]! |= 1 << bit;

@@ -14,7 +14,10 @@ export interface Sightings {
   cut: Float64Array;
 }
 
-/** Walks on the learned transitions. Its moves are the steps that change the state and stay within the bounds. */
+/** Where a step leads if it violates a property or throws. */
+export const FAULT: Packed = new Int32Array(0);
+
+/** Walks on the learned transitions. Only the effects that it takes are run. One that changes nothing leads nowhere. */
 export class LearnedTrack implements Track<Packed> {
   readonly initialCount: number;
   readonly actionCount: number;
@@ -22,9 +25,11 @@ export class LearnedTrack implements Track<Packed> {
   /** Changes whenever states get a new packing. */
   restarts = 0;
   private readonly cautions = new Cautions();
-  private readonly batch: Batch;
+  private batch!: Batch;
   private machine!: Machine;
   private movesByLabel: Move[] = [];
+  /** Of the last visit: pairs of (label, effect). */
+  private readonly stops: number[] = [];
   private starts: Packed[] = [];
   private readonly junction: Junction<Packed> & { moves: Move[] };
 
@@ -36,10 +41,9 @@ export class LearnedTrack implements Track<Packed> {
     this.initialCount = definition.initials.length;
     this.actionCount = definition.actions.length;
     this.rebuild();
-    const checks = this.machine.checks.map((check) => check.kind);
-    this.batch = new Batch({ checks, actionCount: this.actionCount });
+    const { checks } = this.machine;
     this.sightings = { met: new Uint8Array(checks.length), cut: new Float64Array(checks.length) };
-    this.junction = { faulty: false, moves: [], follow: (at) => this.batch.successor(at) };
+    this.junction = { faulty: false, moves: [], follow: (at) => this.follow(at) };
   }
 
   start(initial: number): Packed {
@@ -47,22 +51,38 @@ export class LearnedTrack implements Track<Packed> {
   }
 
   visit(position: Packed): Junction<Packed> {
-    const { batch, junction, sightings } = this;
+    const { batch, junction, stops } = this;
     const { expander } = this.machine;
+    if (position === FAULT) return { ...junction, faulty: true, moves: [] };
     expander.refresh(batch);
     batch.size = 1;
     for (let word = 0; word < batch.words; word++) batch.states[word] = word < position.length ? position[word]! : 0;
-    expander.step(batch);
-    junction.faulty = false;
+    expander.step(batch, { step: () => expander.trees.list(batch, stops) });
+    junction.faulty = this.noteFindings();
+    junction.moves.length = stops.length / 2;
+    for (let at = 0; at < stops.length; at += 2) junction.moves[at / 2] = this.moveFor(stops[at]!);
+    return junction;
+  }
+
+  private follow(move: number): Packed | undefined {
+    const { batch } = this;
+    const { expander } = this.machine;
+    expander.step(batch, { step: () => expander.trees.take(batch, this.stops[2 * move + 1]!) });
+    if (this.noteFindings()) return FAULT;
+    return batch.count > 0 ? batch.successor(0) : undefined;
+  }
+
+  /** Returns whether any is a fault. */
+  private noteFindings(): boolean {
+    const { batch, sightings } = this;
+    let faulty = false;
     for (let finding = 0; finding < batch.found.length; finding++) {
       if (batch.found[finding] === 0) continue;
       if (batch.plan.checks[finding >> 2] === 'sometimes' && (finding & 3) <= AHEAD) sightings.met[finding >> 2] = 1;
-      else junction.faulty = true;
+      else faulty = true;
     }
     for (let check = 0; check < batch.cut.length; check++) sightings.cut[check]! += batch.cut[check]!;
-    junction.moves.length = batch.count;
-    for (let at = 0; at < batch.count; at++) junction.moves[at] = this.moveFor(batch.origins[at]! >> 5);
-    return junction;
+    return faulty;
   }
 
   keyOf(position: Packed): string {
@@ -99,6 +119,8 @@ export class LearnedTrack implements Track<Packed> {
   private rebuild(): void {
     const tagged = { ...this.definition, actions: this.definition.actions.map(withArgumentsTag), groups: [] };
     this.machine = new Machine(tagged, false, this.cautions, this.limits);
+    this.batch = new Batch({ checks: this.machine.checks.map((check) => check.kind), actionCount: this.actionCount });
+    this.machine.learner.stopsAtEffects = true;
     this.movesByLabel = [];
     this.starts = [];
   }

@@ -1,11 +1,27 @@
 // Swarm testing (Groce et al., 2012): each walk has its own mix of actions, so that none is always crowded out.
-import type { Random } from 'fast-check';
-import { mix } from '../engine/ints.js';
+import { combine, mix } from '../engine/ints.js';
 import { type Move, pickAt, type Track, type Walk } from './track.js';
+
+type Seeds = readonly [number, number];
 
 /** The least is as good as off, except where nothing else is enabled. */
 const WEIGHTS = [1e-4, 1, 1, 4, 16, 16];
-const RANGE = 2 ** 31;
+
+/** Spreads what fast-check drew for a walk over all its choices, so that a walk can be made again after a restart. */
+class Dice {
+  private rolls = 0;
+
+  constructor(private readonly seeds: Seeds) {}
+
+  roll(): number {
+    return combine(combine(this.seeds[0], this.rolls++), this.seeds[1]);
+  }
+
+  /** From 0 up to 1. */
+  fraction(): number {
+    return (this.roll() >>> 0) / 2 ** 32;
+  }
+}
 
 class Mix {
   private readonly weights: number[];
@@ -15,22 +31,22 @@ class Mix {
 
   constructor(
     actionCount: number,
-    private readonly random: Random,
+    private readonly dice: Dice,
   ) {
-    this.weights = Array.from({ length: actionCount }, () => WEIGHTS[random.nextInt(0, WEIGHTS.length - 1)]!);
-    this.byMove = random.nextBoolean();
+    this.weights = Array.from({ length: actionCount }, () => WEIGHTS[Math.floor(dice.fraction() * WEIGHTS.length)]!);
+    this.byMove = dice.fraction() < 0.5;
     this.shares = new Float64Array(actionCount);
   }
 
   /** Chooses among the moves that are not `barred`, whatever their order. Returns -1 if there are none. */
-  choose(moves: readonly Move[], barred: readonly number[]): number {
+  choose(moves: readonly Move[], barred: ReadonlySet<number>): number {
     const action = this.chooseAction(moves, barred);
-    const salt = this.random.nextInt(0, RANGE - 1);
+    const salt = this.dice.roll();
     let chosen = -1;
     let best = -Infinity;
     let ties = 0;
     for (let at = 0; at < moves.length; at++) {
-      if (moves[at]!.action !== action || barred.includes(at)) continue;
+      if (moves[at]!.action !== action || barred.has(at)) continue;
       const score = mix(moves[at]!.hash ^ salt);
       if (score > best) [best, chosen, ties] = [score, at, 1];
       else if (score === best && mix(salt + ++ties) % ties === 0) chosen = at;
@@ -38,38 +54,38 @@ class Mix {
     return chosen;
   }
 
-  private chooseAction(moves: readonly Move[], barred: readonly number[]): number {
+  private chooseAction(moves: readonly Move[], barred: ReadonlySet<number>): number {
     const { shares, weights } = this;
     shares.fill(0);
     for (let at = 0; at < moves.length; at++) {
       const { action } = moves[at]!;
-      if (!barred.includes(at)) shares[action] = this.byMove ? shares[action]! + 1 : 1;
+      if (!barred.has(at)) shares[action] = this.byMove ? shares[action]! + 1 : 1;
     }
     let total = 0;
     for (let action = 0; action < shares.length; action++) shares[action] = total += shares[action]! * weights[action]!;
-    const point = (total * this.random.nextInt(0, RANGE - 1)) / RANGE;
+    const point = total * this.dice.fraction();
     for (let action = 0; action < shares.length; action++) if (shares[action]! > point) return action;
     return -1;
   }
 }
 
 /** Walks until a fault, a state with no way on, or `maxSteps`. */
-export function randomWalk<P>(track: Track<P>, source: Random, maxSteps: number): Walk<P> {
+export function randomWalk<P>(track: Track<P>, seeds: Seeds, maxSteps: number): Walk<P> {
   return track.attempt(() => {
-    const random = source.clone();
-    const initial = random.nextInt(0, track.initialCount - 1);
-    const actions = new Mix(track.actionCount, random);
+    const dice = new Dice(seeds);
+    const initial = Math.floor(dice.fraction() * track.initialCount);
+    const actions = new Mix(track.actionCount, dice);
     const walk: Walk<P> = { initial, picks: [], positions: [track.start(initial)], faulty: false };
     for (;;) {
       const { faulty, moves, follow } = track.visit(walk.positions.at(-1)!);
       walk.faulty = faulty;
       if (faulty || walk.picks.length >= maxSteps) return walk;
-      for (const barred: number[] = []; ; ) {
+      for (const barred = new Set<number>(); ; ) {
         const at = actions.choose(moves, barred);
         if (at < 0) return walk;
         const next = follow(at);
         if (next === undefined) {
-          barred.push(at);
+          barred.add(at);
           continue;
         }
         walk.picks.push(pickAt(moves, at));

@@ -21,11 +21,11 @@ export function outlineOf(move: Move): string {
 
 /** What can be done in one state. It is good only until the track's next visit. */
 export interface Junction<P> {
-  /** Whether a property is violated, or user code throws, here or one step on. */
+  /** Whether a property is violated here, or user code throws. */
   faulty: boolean;
   /** In any order, except that those with one key keep theirs. */
   moves: readonly Move[];
-  /** Where a move leads, or `undefined` if that is out of bounds. */
+  /** Where a move leads, or `undefined` if the walk may not take it. */
   follow(at: number): P | undefined;
 }
 

@@ -16,10 +16,7 @@ export class Walks<P> extends Arbitrary<Walk<P>> {
   }
 
   generate(random: Random): Value<Walk<P>> {
-    const walk = randomWalk(this.track, random, this.maxSteps);
-    // The walk drew from a copy. Whatever is generated next must not repeat those draws.
-    for (let draws = 2 * walk.picks.length + this.track.actionCount + 4; draws > 0; draws--) random.nextInt();
-    return new Value(walk, undefined);
+    return new Value(randomWalk(this.track, [random.nextInt(), random.nextInt()], this.maxSteps), undefined);
   }
 
   canShrinkWithoutContext(value: unknown): value is Walk<P> {

@@ -13,6 +13,10 @@ import { Timers } from './timers.js';
 import { validateCluster } from './validate.js';
 import { wrapEffect } from './wrap-effect.js';
 
+const GUARDED_RECEIPT =
+  'With a clock, every message must be received before the next tick, so a guard on receive() could stop time. ' +
+  'Test in the effect instead, and keep in the node what it must deal with later.';
+
 type State<T extends Protocol> = ClusterState<T>;
 type View<T extends Protocol> = Frozen<ClusterState<T>>;
 type Body<T extends Protocol> = T['message'] | Frozen<T['message']>;
@@ -124,6 +128,7 @@ function build(
   function acting<B extends { i: Id }>(
     builder: ActionBuilder<AnyState, B>,
     first?: (s: AnyState, bindings: B) => void,
+    onCondition?: () => void,
   ): never {
     return wrapEffect(
       builder.let('me', (s, { i }) => s.node[i]),
@@ -131,6 +136,7 @@ function build(
         recordActor((bindings as unknown as B).i);
         first?.(s, bindings as unknown as B);
       },
+      onCondition,
     ) as never;
   }
   const each = (name: string): ActionBuilder<AnyState, { i: Id }> => m.action(name).for('i', nodes);
@@ -150,6 +156,7 @@ function build(
           if (!keepsMessages(options.network)) take(s, msg);
           if (msg.call === 'reply') s.awaiting![msg.to].delete(msg.from);
         },
+        () => options.tick && refuse(GUARDED_RECEIPT),
       ),
     timeout: (timer) =>
       timers.ticksOf(timer) &&

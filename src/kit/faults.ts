@@ -3,6 +3,7 @@ import { subsets } from '../spec/domains.js';
 import { byId, type Id } from '../spec/ids.js';
 import type { Model } from '../spec/model.js';
 import { recordActor, recordEvent } from '../spec/record.js';
+import { quote } from '../text/escape.js';
 import { hangUp, keepsMessages, loseAll, mourn, put, take } from './network.js';
 import type { ClusterOptions, Faults } from './options.js';
 import type { AnyState, Protocol } from './state.js';
@@ -35,7 +36,15 @@ export function crash(s: AnyState, node: Id, options: Options, timers: Timers): 
 function loseMemory(s: AnyState, node: Id, options: Options, timers: Timers): void {
   recordEvent({ kind: 'crash', node });
   options.onCrash?.(s, node);
-  Object.assign(s.node[node], options.volatile(node));
+  const [durable, volatile] = [options.durable(node), options.volatile(node)];
+  const unlisted = Object.keys(s.node[node]).find(
+    (field) => field !== 'up' && !Object.hasOwn(durable, field) && !Object.hasOwn(volatile, field),
+  );
+  if (unlisted !== undefined) {
+    const message = `a crash cannot tell whether the field ${quote(unlisted)} is durable or volatile.`;
+    throw new Error(`${message} List it in one of those options, with the value undefined if it starts absent.`);
+  }
+  Object.assign(s.node[node], volatile);
   timers.stopVolatile(s, node);
   if (s.awaiting) hangUp(s, node);
 }

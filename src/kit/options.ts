@@ -35,8 +35,10 @@ export interface Faults {
 export interface TimerOptions {
   /** How long it runs on a clock: exactly, or anywhere in a range. Ends are rounded outwards to whole ticks. */
   after?: number | readonly [least: number, most: number];
-  /** It measures real time, so it runs on through a crash. */
+  /** It measures real time, so it runs on through a crash. If it comes due while the node is down, it waits. */
   durable?: boolean;
+  /** It is durable, and does not wait. Use it for what happens around a node, such as in the history. */
+  firesWhenDown?: boolean;
 }
 
 export interface ClusterOptions<T extends Protocol> {

@@ -38,11 +38,19 @@ export class Timers {
   /** A random length needs no choice at the start: the timer may fire at any tick in its last stretch. */
   mayFire(s: Frozen<AnyState>, node: Id, name: string): boolean {
     const left = s.timer![node][name]!;
-    return left !== null && left <= this.ticksOf(name).leeway;
+    return left !== null && left <= this.ticksOf(name).leeway && !this.#waits(s, node, name);
+  }
+
+  #waits(s: Frozen<AnyState>, node: Id, name: string): boolean {
+    const { durable, firesWhenDown } = this.options.timers![name]!;
+    return Boolean(durable) && !firesWhenDown && !s.node[node].up;
   }
 
   stopVolatile(s: AnyState, node: Id): void {
-    for (const name of this.names) if (!this.options.timers![name]!.durable) s.timer![node][name] = null;
+    for (const name of this.names) {
+      const { durable, firesWhenDown } = this.options.timers![name]!;
+      if (!durable && !firesWhenDown) s.timer![node][name] = null;
+    }
   }
 
   /** Time passes only when nothing is due and no message is in flight. */
@@ -57,12 +65,14 @@ export class Timers {
       .when((s) => s.net.size === 0);
     for (const node of nodes) {
       ticking = ticking.when(
-        (s) => this.names.every((name) => s.timer![node][name] !== 0) && !(s.node[node].up && isBusy?.(s, node)),
+        (s) =>
+          this.names.every((name) => s.timer![node][name] !== 0 || this.#waits(s, node, name)) &&
+          !(s.node[node].up && isBusy?.(s, node)),
       );
     }
     ticking.do((s) => {
       for (const timers of Object.values(s.timer ?? {})) {
-        for (const name of this.names) if (timers[name] !== null) timers[name]!--;
+        for (const name of this.names) if (timers[name]) timers[name]!--;
       }
       onTick?.(s);
     });

@@ -57,5 +57,5 @@ export function validateCluster(options: ClusterOptions<Protocol>): void {
   validateOptions('The network', NETWORK, options.network ?? {});
   validateOptions('"faults"', FAULTS, options.faults ?? {});
   for (const [name, timer] of Object.entries(options.timers ?? {}))
-    validateOptions(`Timer ${quote(name)}`, { after: LENGTH, durable: FLAG }, timer);
+    validateOptions(`Timer ${quote(name)}`, { after: LENGTH, durable: FLAG, firesWhenDown: FLAG }, timer);
 }

@@ -1,6 +1,7 @@
 import type { CheckResult, PropertyResult } from '../check/result.js';
 import { printable, quote } from '../text/escape.js';
 import type { Finding, Report, Row } from './report.js';
+import { widestRows } from './stats.js';
 import { counted } from './style.js';
 import { boundRows, idleRows, STOPS, VERDICTS, violation } from './verdicts.js';
 
@@ -32,10 +33,8 @@ function coverageRows(result: CheckResult): Row[] {
   if (stopped?.reason === 'bounds')
     rows.push(['Unknown', 'no fair behaviour stays within the bounds. Loosen them, or let the model stop.']);
   else if (stopped) rows.push(['Stopped', `${STOPS[stopped.reason]}. What was not settled is unknown.`]);
-  if (stopped && stopped.reason !== 'interrupt' && stopped.reason !== 'bounds') {
-    for (const [at, { field, values, of }] of stopped.widestFields.entries())
-      rows.push([at === 0 ? 'Widest' : '', `${field}: ${counted(values, `distinct ${of.slice(0, -1)}`)}`]);
-  }
+  if (stopped && stopped.reason !== 'interrupt' && stopped.reason !== 'bounds')
+    rows.push(...widestRows(stopped.widestFields));
   // A counterexample stands whatever was left out.
   if (properties.some((property) => property.verdict === 'violated' && property.trace)) return rows;
   if (symmetry.length > 0) {

@@ -31,7 +31,9 @@ export function replayReport(result: ReplayResult): Report {
   const { detail, ...words } = wordsFor(result);
   const trace = outcome === 'impossible' ? { ...result.trace, loop: undefined } : result.trace;
   const notes: Row[] = [];
-  if (outcome !== 'still-fails') notes.push(['Covers', 'this one trace. For a verdict, use check.']);
+  if (result.outdated)
+    notes.push(['Outdated', 'this says nothing of the bug. Rename it in the file too, or save a new trace.']);
+  else if (outcome !== 'still-fails') notes.push(['Covers', 'this one trace. For a verdict, use check.']);
   if (ignoredParams.length > 0)
     notes.push(['Ignored', `the spec no longer has ${ignoredParams.map(quote).join(', ')}`]);
   const findings = [

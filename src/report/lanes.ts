@@ -7,6 +7,8 @@ import { isObject, kindOf } from '../values/kinds.js';
 import type { Status } from './story.js';
 
 const ROLE = /(role|state|status|phase|mode|pc)s?$/i;
+/** A larger table holds data, not nodes. */
+const MAX_GUESSED = 64;
 const TERM = /(term|epoch|view|round|ballot)s?$/i;
 
 export interface Message {
@@ -19,15 +21,21 @@ export function isMessage(value: unknown): value is Message {
   return isObject(value) && typeof (value as Message).from === 'string' && typeof (value as Message).to === 'string';
 }
 
-function fieldsOf(value: unknown): Map<unknown, unknown> {
+/** By key, as text. */
+function fieldsOf(value: unknown): Map<string, unknown> {
   const kind = value === undefined ? 'primitive' : kindOf(value);
-  return new Map(kind === 'record' || kind === 'map' ? entriesOf(value, kind) : []);
+  const entries = kind === 'record' || kind === 'map' || kind === 'array' ? entriesOf(value, kind) : [];
+  return new Map(entries.map(([key, child]) => [String(key), child]));
 }
 
 /** The ids in a step's arguments, a message's receiver first. */
 export function namesIn({ args }: Step): string[] {
   return Object.values(args).flatMap((value) =>
-    isMessage(value) ? [value.to, value.from] : typeof value === 'string' ? [value] : [],
+    isMessage(value)
+      ? [value.to, value.from]
+      : typeof value === 'string' || Number.isInteger(value)
+        ? [`${value}`]
+        : [],
   );
 }
 
@@ -37,9 +45,10 @@ export function lanesOf(initial: unknown, steps: readonly Step[], events: readon
   const known = new Set([...steps.map(({ actor }) => actor), ...ends].filter((name) => typeof name === 'string'));
   const hints = new Set<unknown>([...known, ...steps.flatMap(namesIn)]);
   const tables = [...fieldsOf(initial).values(), initial].map((table) => [...fieldsOf(table).keys()]);
-  const score = (keys: unknown[]): number => keys.filter((key) => hints.has(key)).length;
+  const score = (keys: string[]): number =>
+    keys.length > MAX_GUESSED ? 0 : keys.filter((key) => hints.has(key)).length;
   const [best = []] = tables.filter((keys) => score(keys) > 0).sort((a, b) => score(b) - score(a));
-  const names = new Set([...known, ...best.filter((key) => typeof key === 'string')]);
+  const names = new Set([...known, ...(known.size > 0 && !best.some((key) => known.has(key)) ? [] : best)]);
   return [...names].sort(new Intl.Collator('en', { numeric: true }).compare);
 }
 
@@ -55,7 +64,7 @@ export function statusOf(state: unknown, lane: string, lanes: readonly string[])
       .sort((a, b) => a[0].length - b[0].length)[0]?.[1];
   const role = named(ROLE, ['string']);
   // A node whose `coordinator` is itself is the coordinator.
-  const [title, holder] = fields.find(([, value]) => lanes.includes(value as string)) ?? [];
+  const [title, holder] = fields.find(([, value]) => typeof value === 'string' && lanes.includes(value)) ?? [];
   const term = named(TERM, ['number', 'bigint']);
   return {
     role: printable(String(role ?? (holder === lane ? title : holder ? `follows ${holder}` : ''))),

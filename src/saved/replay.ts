@@ -1,10 +1,10 @@
 import { type Evidence, evidenceOf } from '../check/evidence.js';
 import { selectProperties } from '../check/select.js';
 import { withFairnessTags } from '../semantics/fairness.js';
-import { decides } from '../semantics/faults.js';
+import { decides, isWithinBounds } from '../semantics/faults.js';
 import { breaks, isClosed, isFair } from '../semantics/lasso.js';
 import { stepsFrom } from '../semantics/plain.js';
-import type { Definition } from '../spec/definition.js';
+import type { Action, Definition } from '../spec/definition.js';
 import { SpecError } from '../spec/errors.js';
 import { instantiate, type Params, type Spec } from '../spec/spec.js';
 import type { Step, Trace } from '../spec/trace.js';
@@ -28,6 +28,8 @@ export interface ReplayResult<S = unknown, P = Params> {
   step?: number;
   /** Why it passes, or is impossible. */
   reason?: string;
+  /** It is impossible because it names an action or a binding that the spec no longer has. */
+  outdated?: true;
   /** As far as it got, with today's states. */
   trace: Trace<S>;
   evidence?: Evidence[];
@@ -55,7 +57,7 @@ function traceOf(last: Reading): Trace {
   return { initial: reading.step.state, steps: steps.reverse() };
 }
 
-type Verdict = Pick<ReplayResult, 'outcome' | 'property' | 'step' | 'reason' | 'trace'>;
+type Verdict = Pick<ReplayResult, 'outcome' | 'property' | 'step' | 'reason' | 'outdated' | 'trace'>;
 
 function judgeLasso(definition: Definition, property: string, trace: Trace): Verdict {
   const liveness = definition.liveness.find(({ name }) => name === property);
@@ -71,6 +73,21 @@ function judgeLasso(definition: Definition, property: string, trace: Trace): Ver
   if (!breaks(liveness, trace)) return { ...ending, outcome: 'now-passes', reason: 'this behaviour has the property' };
   if (isFair(withFairnessTags(definition.actions), trace)) return { ...ending, outcome: 'still-fails' };
   return { ...ending, outcome: 'now-passes', reason: 'this behaviour is no longer fair' };
+}
+
+/** A step that the spec does not even have was most likely renamed, and says nothing of the bug. */
+function whyNot(
+  actions: readonly Action[],
+  { action, args }: SavedTrace['trace']['steps'][number],
+): Pick<Verdict, 'reason' | 'outdated'> {
+  const choices = ({ clauses }: Action): string[] =>
+    clauses.flatMap((clause) => (clause.kind === 'for' || clause.kind === 'constants' ? [clause.binding] : []));
+  if (actions.some((each) => Object.keys(args).every((name) => choices(each).includes(name))))
+    return { reason: `${quote(action)} is not enabled with those arguments` };
+  return {
+    reason: `${quote(action)} ${actions.length > 0 ? 'has other bindings now' : 'is no longer an action'}`,
+    outdated: true,
+  };
 }
 
 function rerun(definition: Definition, { property, trace: saved }: SavedTrace): Verdict {
@@ -96,12 +113,15 @@ function rerun(definition: Definition, { property, trace: saved }: SavedTrace): 
       if (!wanted) break;
       const actions = definition.actions.filter(({ name }) => name === wanted.action);
       const next: Reading[] = [];
-      for (current of readings)
+      const inside = readings.filter(({ step }) => isWithinBounds(definition, step.state));
+      for (current of inside)
         for (const step of stepsFrom(actions, current.step.state))
           if (isSaved(step.args, wanted.args)) next.push({ step, before: current });
-      const reason = `${quote(wanted.action)} is ${actions.length > 0 ? 'not enabled with those arguments' : 'no longer an action'}`;
-      if (next.length === 0)
-        return other ?? { outcome: 'impossible', property, step: taken + 1, reason, trace: traceOf(readings[0]!) };
+      if (next.length === 0) {
+        const why =
+          inside.length === 0 ? { reason: 'the state before it is outside the bounds' } : whyNot(actions, wanted);
+        return other ?? { outcome: 'impossible', property, step: taken + 1, ...why, trace: traceOf(readings[0]!) };
+      }
       readings = likeliest(next, wanted.state);
     }
   } catch (error) {

@@ -1,4 +1,5 @@
 import { stepsFrom } from '../semantics/plain.js';
+import { describe } from '../spec/arguments.js';
 import { SpecError } from '../spec/errors.js';
 import type { Model } from '../spec/model.js';
 import { instantiate, type Spec } from '../spec/spec.js';
@@ -70,6 +71,8 @@ export function follow<S, P>(
   params: Partial<NoInfer<P>> = {},
 ): ScriptedRun<S, P> {
   const { definition, params: defaults } = instantiate(spec, params);
+  if (!Array.isArray(script) || !script.every((step) => typeof step?.action === 'string'))
+    throw new SpecError(`A script is an array of { action, args }, but got ${describe(script)}.`);
   const actions = [...new Set(definition.actions.map((action) => action.name))];
   let furthest: SpecError | undefined;
   for (const initial of definition.initials) {

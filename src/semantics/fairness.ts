@@ -9,12 +9,12 @@ export const isCondition = (tag: string): boolean => tag.startsWith('weak') || i
 export const isStrong = (condition: string): boolean => condition.startsWith('strong');
 
 export function declaresFairness(actions: readonly Action[]): boolean {
-  return actions.some(({ fairness }) => fairness.some(({ kind }) => kind));
+  return actions.some(({ fairness }) => fairness.length > 0);
 }
 
 /** Gives each `.fair` a tag, which it shares with the others of its group. */
 export function withFairnessTags(actions: readonly Action[]): Action[] {
-  const declared = [...new Set(actions.flatMap(({ fairness }) => fairness.filter(({ kind }) => kind)))];
+  const declared = [...new Set(actions.flatMap(({ fairness }) => fairness))];
   function prefixOf(fair: FairClause): string {
     const { kind, group, site } = fair;
     if (group !== undefined && declared.some((other) => other.group === group && other.kind !== kind)) {
@@ -24,9 +24,6 @@ export function withFairnessTags(actions: readonly Action[]): Action[] {
     return kind + keyOf(group ?? declared.indexOf(fair));
   }
   return actions.map((action) =>
-    action.fairness.reduceRight(
-      (tagged, fair) => (fair.kind ? withTag(tagged, fair.after, prefixOf(fair), true) : tagged),
-      action,
-    ),
+    action.fairness.reduceRight((tagged, fair) => withTag(tagged, fair.after, prefixOf(fair), true), action),
   );
 }

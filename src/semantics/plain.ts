@@ -25,9 +25,14 @@ export function outcomesAt(point: Point, state: unknown): readonly unknown[] {
 }
 
 /** Whether an effect's return value could be meant as the next state. */
-export function looksLikeState(answer: unknown, stateKind: string | undefined): boolean {
-  return isObject(answer) && containerKind(answer) === stateKind && !Object.isFrozen(answer);
+export function looksLikeState(answer: unknown, state: object): boolean {
+  if (!isObject(answer) || containerKind(answer) !== containerKind(state)) return false;
+  // A constant or a set's member is frozen, and an assignment of one returns it.
+  const fields = Object.keys(state);
+  return !Object.isFrozen(answer) || (fields.length > 0 && fields.every((field) => field in answer));
 }
+
+export const RETURNED_STATE = 'returned a new state. Change the draft instead: (s) => { s.x = 1; }.';
 
 /** The state after the effect, which is the next clause. */
 export function applyEffect(point: Point, state: unknown): unknown {
@@ -36,12 +41,12 @@ export function applyEffect(point: Point, state: unknown): unknown {
     const next = immer.produce(state as object, (draft) => {
       const answer = runClause(point, draft);
       refusePromise(answer);
-      returnedAnother = !isDraft(answer) && looksLikeState(answer, containerKind(state as object));
+      returnedAnother = !isDraft(answer) && looksLikeState(answer, state as object);
       // An array method that changed nothing may return an empty array.
       if (Array.isArray(answer) && answer.length === 0) returnedAnother = false;
     });
     if (next === state && returnedAnother) {
-      throw new BadAnswer('changed nothing and returned a new state. Change the draft instead: (s) => { s.x = 1; }.');
+      throw new BadAnswer(`changed nothing and ${RETURNED_STATE}`);
     }
     return normalize(next);
   } catch (thrown) {

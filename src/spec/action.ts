@@ -22,7 +22,7 @@ export interface ActionBuilder<S, B> {
   ): ActionBuilder<S, With<B, Name, T>>;
   /** A guard: the step is possible only where it returns true. */
   when(guard: (state: Frozen<S>, bindings: B) => boolean): ActionBuilder<S, B>;
-  /** Fairness, for each value of the bindings declared before it. Actions that name one group share a condition. */
+  /** Fairness, for each value of the bindings declared before it. Actions that name one group share a condition. `false` takes back any that came before. */
   fair(kind: Fairness, options?: { group?: string }): ActionBuilder<S, B>;
   /** The effect, an immer recipe: change the draft. Its return value is ignored. */
   do(effect: (draft: S, bindings: Thawed<B>) => unknown): void;
@@ -51,7 +51,7 @@ export function actionBuilder<S, B>(action: Action, list: ActionList): ActionBui
   }
 
   function checked(run: unknown, call: string): ClauseFunction {
-    requireFunction(run, of(call));
+    requireFunction(run, of(call), call.startsWith('.for('));
     return run as ClauseFunction;
   }
 
@@ -78,6 +78,7 @@ export function actionBuilder<S, B>(action: Action, list: ActionList): ActionBui
       if (options !== undefined && (!isObject(options) || Object.keys(options).some((key) => key !== 'group')))
         refuse(`The second argument of ${of('.fair()')} must be { group: 'a name' }.`);
       if (options?.group !== undefined) requireName(options.group, `The group of ${of('.fair()')}`);
+      if (!kind) return extend({ fairness: [] });
       const fair = { kind, group: options?.group, after: action.clauses.length, site: here() };
       return extend({ fairness: [...action.fairness, fair] });
     },

@@ -19,8 +19,10 @@ export function requireName(name: unknown, call: string): void {
   if (typeof name !== 'string' || name === '') refuse(`${call} needs a name first, but got ${describe(name)}.`);
 }
 
-export function requireFunction(value: unknown, what: string): void {
+export function requireFunction(value: unknown, what: string, mayYield = false): void {
   if (typeof value !== 'function') refuse(`${what} needs a function, but got ${describe(value)}.`);
+  if (types.isGeneratorFunction(value) && !mayYield)
+    refuse(`${what} is a generator, whose body would never run. Remove the "*".`);
   if (types.isAsyncFunction(value)) {
     refuse(`${what} is async. A step happens at once: remove "async", and model a wait as two actions.`);
   }

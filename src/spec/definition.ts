@@ -15,7 +15,7 @@ export type Clause = { site: Site } & (
 
 /** One call of `.fair`. `after` counts the clauses declared before it. */
 export interface FairClause {
-  kind: Fairness;
+  kind: Exclude<Fairness, false>;
   group: string | undefined;
   after: number;
   site: Site;

@@ -1,7 +1,9 @@
 import { quote } from '../text/escape.js';
 import { showPath } from '../text/values.js';
 import { normalize } from '../values/copy.js';
-import { isObject, NotPlainData } from '../values/kinds.js';
+import { type Container, entriesOf } from '../values/entries.js';
+import { isObject, kindOf, NotPlainData } from '../values/kinds.js';
+import type { Path } from '../values/path.js';
 import type { Frozen } from '../values/types.js';
 import { type ActionBuilder, type ActionList, actionBuilder } from './action.js';
 import { describe, readChoices, refuse, requireFunction, requireName } from './arguments.js';
@@ -11,10 +13,25 @@ import { here } from './site.js';
 
 type Test<S> = (state: Frozen<S>) => boolean;
 
+/** A copy would keep the getter's first answer for ever. */
+function refuseGetters(value: unknown, path: Path): void {
+  if (!isObject(value)) return;
+  const kind = kindOf(value) as Container;
+  for (const [key, child] of kind === 'record' || kind === 'array' || kind === 'map' ? entriesOf(value, kind) : []) {
+    if (kind === 'record' && Object.getOwnPropertyDescriptor(value, key as string)!.get)
+      refuse(
+        `The initial state is not plain data: ${showPath([...path, key])} is a getter. Write a function of the state instead.`,
+      );
+    refuseGetters(child, [...path, key]);
+  }
+}
+
 function initialState(state: unknown): unknown {
   if (!isObject(state)) refuse(`The initial state is ${describe(state)}. Make it an object, such as { value: 0 }.`);
   try {
-    return normalize(state);
+    const initial = normalize(state);
+    refuseGetters(state, []);
+    return initial;
   } catch (error) {
     if (!(error instanceof NotPlainData)) throw error;
     return refuse(`The initial state is not plain data: ${showPath(error.path)} is ${error.problem}. ${error.fix}`);

@@ -6,7 +6,9 @@ import { type Role, rolesOf } from './roles.js';
 
 const LANE = { least: 38, most: 104 };
 const LABEL = { least: 140, wanted: 230 };
-const HEAD = 32;
+const HEAD = 36;
+const MAX_NAME = 48;
+const NAME_CHARACTER = 7.4;
 /** A longer trace scrolls in a box, and a still longer one is drawn only near the part in view. */
 const SHOWN_WHOLE = 26;
 const DRAWN_WHOLE = 120;
@@ -57,7 +59,10 @@ export function Diagram({ story, step, causes, onStep }: Props): JSX.Element {
   }, []);
 
   const { lanes, scenes, loop } = story;
-  const laneWidth = Math.floor(Math.max(LANE.least, Math.min(LANE.most, (view.width - LABEL.wanted) / lanes.length)));
+  // A long name takes two lines, and the diagram scrolls sideways before it cuts one.
+  const longest = Math.min(MAX_NAME, Math.max(0, ...lanes.map((lane) => lane.length)));
+  const least = Math.max(LANE.least, NAME_CHARACTER * (longest > 9 ? Math.ceil(longest / 2) : longest) + 6);
+  const laneWidth = Math.floor(Math.max(least, Math.min(LANE.most, (view.width - LABEL.wanted) / lanes.length)));
   const drawing = lanes.length * laneWidth;
   const rowHeight = view.width - drawing < LABEL.wanted - 20 ? 60 : 46;
   const middle = Math.floor(view.top / rowHeight);

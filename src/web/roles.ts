@@ -17,10 +17,7 @@ export function rolesOf({ scenes }: Story): Map<string, Role> {
   for (const name of new Set(scenes.flatMap(({ status }) => status.map(({ role }) => role)))) {
     const [first = '', ...rest] = name;
     const taken = [...roles.values()].map(({ letters }) => letters);
-    const options = [
-      first.toUpperCase() + (/\d$/.test(name) ? rest.at(-1) : ''),
-      first.toUpperCase() + (rest[0] ?? ''),
-    ];
+    const options = [/\d$/.test(name) ? rest.at(-1) : '', ...rest].map((second) => first.toUpperCase() + second);
     const letters = options.find((each) => !taken.includes(each)) ?? `#${roles.size}`;
     const className = LEADING.test(name) ? 'role-leads' : LED.test(name) ? 'role-led' : `role-${others++ % COLOURS}`;
     roles.set(name, { name, letters, className });

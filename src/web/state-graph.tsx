@@ -17,8 +17,7 @@ export function StateGraph({ params, here, revision, onGo }: Props): JSX.Element
     <section>
       <h2>The state graph</h2>
       <p class="dim">
-        {graph.nodes.length} states, numbered by distance from the start. ✗ violates a property. Choose a state to go
-        there.
+        {graph.nodes.length} states, numbered breadth-first. ✗ violates a property. Choose a state to see it below.
       </p>
       <div class="graph">
         <svg width={graph.width} height={graph.height} aria-label="The state graph">
@@ -29,6 +28,12 @@ export function StateGraph({ params, here, revision, onGo }: Props): JSX.Element
             <path key={path} class="edge" d={path} marker-end="url(#tip)">
               <title>{text}</title>
             </path>
+          ))}
+          {graph.edges.map(({ path, text, name, x, y }) => (
+            <text key={path} class="name" x={x} y={y}>
+              <title>{text}</title>
+              {name}
+            </text>
           ))}
           {graph.nodes.map(({ x, y, text, violated, route, key }, at) => (
             <a

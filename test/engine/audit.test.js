@@ -14,9 +14,9 @@ const toggles = (m) => {
 };
 
 describe('a fault of the engine is never passed off as a verdict', () => {
-  it('in one leaf', async () => {
+  it('in one leaf, whose function is then run on real states', async () => {
     vi.spyOn(SetView.prototype, 'add').mockReturnValue();
-    await expect(checkModel({ on: new Set() }, toggles)).rejects.toThrow(EngineFault);
+    expect(await checkModel({ on: new Set() }, toggles)).toMatchObject({ states: 4, stats: { restarts: 1 } });
   });
 
   it('in a tree that is wrong only for later states', async () => {
@@ -91,4 +91,24 @@ describe('code that looks inside a value gets the plain semantics', () => {
     );
     expect(states).toBe(2);
   });
+});
+
+it('refuses a symmetry that is false in one state of four thousand', async () => {
+  const nodes = ['n1', 'n2', 'n3', 'n4'];
+  const checking = checkModel({ n1: 0, n2: 0, n3: 0, n4: 0 }, (m) => {
+    m.symmetric(nodes);
+    m.action('add')
+      .for('i', nodes)
+      .when((s, { i }) => s[i] < 7)
+      .do((s, { i }) => s[i]++);
+    m.always('never that one', (s) => nodes.map((i) => s[i]).join() !== '5,6,4,7');
+  });
+  expect((await refusal(checking)).message).toMatch(/symmetr/);
+});
+
+it('runs on real states a function that can tell them from views', async () => {
+  const result = await checkModel({ items: new Set(), name: '' }, (m) =>
+    m.action('look').do((s) => (s.name = s.items.constructor.name)),
+  );
+  expect(result.states).toBe(2);
 });

@@ -11,6 +11,12 @@ const viaBump = (n) => isBig(n) || bump() > 1;
 const isEven = (n) => n === 0 || isOdd(n - 1);
 const isOdd = (n) => n !== 0 && isEven(n - 1);
 const helpers = { isBig, bump };
+const seats = [1, 2].values();
+const tally = new (class {
+  get() {
+    return ++count;
+  }
+})();
 const guardedBy = (test) => (n) => test(n);
 function sumTo(n) {
   let sum = 0;
@@ -23,6 +29,7 @@ describe('a callback is learned member by member', () => {
     (m) => m.kind === 'vote' && seen.has(m.from),
     ({ log }) => log.some((entry) => entry.term > Math.max(count, 1)),
     (m) => equal(m, {}),
+    (n) => [...seen].includes(n),
     (n) => isBig(n),
     (n) => helpers.isBig(n),
     (ns) => ns.every(isBig),
@@ -47,6 +54,12 @@ describe('a callback is learned member by member', () => {
     (_, position) => position > 0,
     (...all) => all.length > 1,
     guardedBy(bump),
+    () => tally.get() > 1,
+    () => [...seats].length > 0,
+    () => {
+      const [seat] = seats;
+      return seat > 0;
+    },
     isBig.bind(null),
     () => Math.random() < 0.5,
   ])('but not if it is %s', (callback) => expect(isPerMember(callback)).toBe(false));

@@ -1,5 +1,7 @@
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
+import { Layout } from '../../src/engine/packing/layout.js';
+import { Branch } from '../../src/engine/packing/shape.js';
 import { agreesWithOracle, leaveSharedRoundsToWorkers, withoutAudits } from '../support/agreement.js';
 
 // For a longer hunt: RUNS=2000 SEED=7 npx vitest run oracle
@@ -37,6 +39,14 @@ describe.each([true, false])('on random specs, with symmetry %s, the oracle agre
       Math.ceil(runs / 2),
       2,
     );
+  });
+
+  it('the engine that splits each record and Map by key as soon as it changes', { timeout }, async () => {
+    withoutAudits();
+    vi.spyOn(Layout.prototype, 'openAfter', 'get').mockReturnValue(2);
+    const opening = vi.spyOn(Branch.prototype, 'present');
+    await run(agreesWithOracle({ symmetry, workers: 1 }), 2 * runs, 4);
+    expect(opening).toHaveBeenCalled();
   });
 
   it('the plain mode', { timeout }, async () => {

@@ -109,6 +109,10 @@ it('refuses a spec that throws, with a shrunk trace', async () => {
   expect(error.trace.steps).toHaveLength(1);
 });
 
+it('refuses a spec that has only liveness properties', async () => {
+  expect((await refusal(fuzz(counter((m) => m.eventually('moves', (s) => s.n > 0))))).message).toMatch(/Use check/);
+});
+
 it('draws parameters from arbitraries, and reports those that failed', async () => {
   const spec = defineSpec('sized', { size: 1, step: 1 }, (p) => {
     const m = model({ n: 0 });

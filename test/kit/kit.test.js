@@ -111,6 +111,19 @@ it('a restart keeps what is durable, and each step records who acted and what be
   expect(enabled.map(({ action }) => action)).toEqual(['work', 'work']);
 });
 
+it.each([
+  [{ durable: true }, []],
+  [{ firesWhenDown: true }, ['alarm timer']],
+])('a timer with %j, on a node that is down, enables %j', (alarm, actions) => {
+  const spec = clusterOf(
+    { timers: { alarm } },
+    (c) => c.timeout('alarm').do(() => {}),
+    (s, { start, crash }) => [start(s, 'n1', 'alarm'), crash(s, 'n1')],
+  );
+  const { state, enabled } = follow(spec, []);
+  expect([state.timer.n1.alarm, enabled.map(({ action }) => action)]).toEqual([0, actions]);
+});
+
 describe('a timer', () => {
   const timed = (after, tick) =>
     clusterOf(
@@ -142,7 +155,18 @@ it.each([
   [{ timers: { alarm: {} }, tick: 1 }, () => {}, /needs a length/],
   [{ timers: { alarm: { after: [3, 2] } }, tick: 1 }, () => {}, /least and then its most/],
   [{ timers: { alarm: {} } }, (c) => c.timeout('alram'), /Did you mean "alarm"/],
-  [{}, (c) => c.step('ask').do((s, { i }) => c.call(s, i, i, { kind: 'x' })), /Calls are switched off/],
+  [
+    { faults: { crashes: 1 } },
+    (c) => c.step('vote').do((_, { me }) => (me.voted = true)),
+    /whether the field "voted" is durable/,
+  ],
+  [{ tick: 1 }, (c) => c.receive('x').when(() => true), /could stop time/],
+  [{}, (c) => c.exchange('ask').do((s) => ({ ...s, history: { asked: true } })), /returned a new state/],
+  [
+    { faults: { crashes: 0 } },
+    (c) => c.step('ask').do((s, { i }) => c.call(s, i, i, { kind: 'x' })),
+    /Calls are switched off/,
+  ],
 ])('refuses the mistake %#', async (options, declare, message) => {
   expect((await refusal(check(clusterOf(options, declare)))).message).toMatch(message);
 });

@@ -32,6 +32,17 @@ it('is fair to an element of a queue by its value, not its position', async () =
   expect(result.verdict).toBe('holds');
 });
 
+it('takes back the fairness of a prefix with .fair(false)', async () => {
+  const result = await checkModel({ n: 0 }, (m) => {
+    m.action('set')
+      .fair('weak')
+      .fair(false)
+      .do((s) => (s.n = 1));
+    m.eventually('moves', (s) => s.n === 1);
+  });
+  expect(result.verdict).toBe('violated');
+});
+
 it('leaves liveness unknown once safety is violated, or a limit is reached', async () => {
   const counter = (limit) =>
     specOf({ n: 0 }, (m) => {

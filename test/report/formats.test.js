@@ -57,6 +57,19 @@ it('finds the lanes, roles and messages of a spec that does not use the kit', as
   ]);
 });
 
+it('finds lanes in an array of processes', async () => {
+  const result = await checkModel({ pc: ['idle', 'idle'] }, (m) => {
+    m.action('enter')
+      .for('i', [0, 1])
+      .do((s, { i }) => (s.pc[i] = 'busy'));
+    m.always('the second waits', (s) => s.pc[1] === 'idle');
+  });
+  expect(tell(result.properties[0].trace)).toMatchObject({
+    lanes: ['0', '1'],
+    scenes: [{}, { actor: 1, status: [{ role: 'idle' }, { role: 'busy' }] }],
+  });
+});
+
 describe('ITF', () => {
   const odd = {
     none: null,

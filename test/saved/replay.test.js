@@ -57,6 +57,23 @@ it('replays against a spec whose state and parameters have changed', async () =>
   });
 });
 
+it.each([
+  ['a renamed action', 'pour', 'tap', Infinity, { step: 1, outdated: true }],
+  ['a renamed binding', 'fill', 'valve', Infinity, { step: 1, outdated: true }],
+  ['a bound', 'fill', 'tap', 1, { step: 2, reason: 'the state before it is outside the bounds' }],
+])('stops at %s', async (_, action, binding, most, expected) => {
+  const changed = defineSpec('tank', {}, () => {
+    const m = model({ level: 0 });
+    m.action(action)
+      .for(binding, [{ name: 'é' }])
+      .do((s) => (s.level += 2));
+    m.bound('small', (s) => s.level <= most);
+    m.always('no overflow', (s) => s.level < 4);
+    return m;
+  });
+  expect(await replayTrace(SAFETY, changed)).toMatchObject({ outcome: 'impossible', ...expected });
+});
+
 describe('a file', () => {
   const text = readFileSync(SAFETY, 'utf8');
   const replay = (content) => replayTrace(join(folderWith({ 'trace.json': content }), 'trace.json'), tank);

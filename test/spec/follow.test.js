@@ -15,6 +15,7 @@ it('follows steps that are named by part of their arguments, and searches on fro
 });
 
 it.each([
+  [['suspect'], /array of \{ action, args \}/],
   [[{ action: 'suspekt' }], /Step 1.*Did you mean "suspect"/],
   [[{ action: 'suspect' }], /could be any of these.*i = n1.*i = n2/s],
   [[suspect('n1'), suspect('n1')], /Step 2.*is not enabled. These are:\s+suspect {2}i = n2/],

@@ -10,7 +10,28 @@ function* forever() {
 }
 const nested = (depth) => range(1, depth).reduce((inner) => ({ inner }), null);
 
+it('refuses a getter in the initial state', async () => {
+  const initial = {
+    part: {
+      n: 0,
+      get double() {
+        return 2 * this.n;
+      },
+    },
+  };
+  expect((await refusal(checkModel(initial, () => {}))).message).toMatch(/part.double is a getter/);
+});
+
 it.each([
+  ['a frozen state that is returned', (m) => m.action('a').do((s) => Object.freeze({ ...s })), /returned a new state/],
+  [
+    'a generator as an effect',
+    (m) =>
+      m.action('a').do(function* () {
+        yield;
+      }),
+    /is a generator/,
+  ],
   [
     'a repeated binding',
     (m) =>

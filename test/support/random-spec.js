@@ -8,7 +8,7 @@ const INITIAL = `({
   table: new Map([['a', { v: 0 }], ['b', { v: 1 }]]), left: { v: 0 }, right: { v: 1 },
   node: byId(nodes, () => ({ v: 0, peer: null, seen: new Set() })),
   link: byId(nodes, (i) => byId(nodes.filter((j) => j !== i), () => false)),
-  net: new ValueSet(), spare: new ValueSet(), bag: new ValueBag(),
+  net: new ValueSet(), spare: new ValueSet(), jobs: {}, copies: new ValueSet(), bag: new ValueBag(),
 })`;
 
 // In these, I and J stand for ids, and N and M for numbers from 0 to 2.
@@ -49,6 +49,8 @@ const TESTS = [
   '!s.node[I].seen.has(J)',
   's.nums.has(N)',
   's.map.has(I)',
+  'Object.values(s.jobs).some((job) => job?.by === I)',
+  's.net.some((e) => s.jobs[e.to]?.v === 1)',
   "'x' in s.opt",
   's.link[I][J] === true',
   's.net.has({ from: I, to: J, v: N % 2 })',
@@ -107,6 +109,12 @@ const STATEMENTS = [
   'for (const k of s.nums) if (k < 2) { s.nums.delete(k); s.nums.add(k + 1); }',
   's.map.set(I, N)',
   's.map.delete(I)',
+  's.map.set(I, s.map.size % 3)',
+  's.jobs[I] = { v: N, by: J }',
+  's.jobs[I] ??= null',
+  'if (s.jobs[I]) s.jobs[I].v = N',
+  'if (s.jobs[I]) { s.jobs[J] = s.jobs[I]; delete s.jobs[I]; }',
+  's.opt.y = s.opt.x',
   "s.table.get('a').v = N",
   "s.table.set('b', s.table.get('a'))",
   "s.table.set('c', { v: N })",
@@ -121,6 +129,7 @@ const STATEMENTS = [
   's.net.add({ from: I, to: I, v: 1 })',
   'if (s.net.delete({ from: I, to: J, v: 0 })) s.n = 1',
   's.net.clear()',
+  's.net.add({ from: I, to: J, v: 0 }); s.copies = new ValueSet([{ net: s.net }])',
   's.spare = s.net',
   's.spare = clone(s.net)',
   's.net = new ValueSet(s.net.filter((e) => e.to !== I))',

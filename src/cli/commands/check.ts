@@ -1,6 +1,7 @@
 import { check } from '../../check/check.js';
 import type { CheckOptions, Progress } from '../../check/options.js';
 import { checkReport } from '../../output/check.js';
+import { statsText } from '../../output/stats.js';
 import { counted, digits } from '../../output/style.js';
 import { terminalText } from '../../output/terminal.js';
 import { Console } from '../console.js';
@@ -10,8 +11,10 @@ import { parseParams, type RunFlags } from '../params.js';
 import { reportWriter } from '../reporting.js';
 import { traceSaver } from '../saving.js';
 
-export type CheckFlags = RunFlags &
-  Pick<CheckOptions, 'symmetry' | 'workers' | 'maxStates' | 'maxTime' | 'maxMemory' | 'plain'>;
+export type CheckFlags = RunFlags & { stats?: boolean } & Pick<
+    CheckOptions,
+    'symmetry' | 'workers' | 'maxStates' | 'maxTime' | 'maxMemory' | 'plain'
+  >;
 
 const PHASES = {
   search: 'Searching',
@@ -26,10 +29,10 @@ export function progressText({ phase, states, depth, seconds }: Progress): strin
 
 export async function checkCommand(
   target: string,
-  { param = [], property, json, report: reportFile, saveTrace, ...options }: CheckFlags,
+  { param = [], property, json, report: reportFile, saveTrace, stats, ...options }: CheckFlags,
 ): Promise<number> {
   const out = new Console(json);
-  const write = await reportWriter(reportFile);
+  const write = await reportWriter(reportFile, [saveTrace]);
   const save = await traceSaver(saveTrace, target);
   const spec = await loadSpec(target);
   const result = await out.during(
@@ -42,7 +45,7 @@ export async function checkCommand(
     }),
   );
   const report = checkReport(result);
-  await out.print(result, (_, paint) => terminalText(report, paint));
+  await out.print(result, (_, paint) => terminalText(report, paint) + (stats ? statsText(result, paint) : ''));
   write(report);
   save(result);
   return EXIT[result.verdict];

@@ -32,7 +32,7 @@ export async function fuzzCommand(
   { param = [], property, json, report: reportFile, saveTrace, seed = newSeed(), ...options }: FuzzFlags,
 ): Promise<number> {
   const out = new Console(json);
-  const write = await reportWriter(reportFile);
+  const write = await reportWriter(reportFile, [saveTrace]);
   const save = await traceSaver(saveTrace, target);
   const spec = await loadSpec(target);
   const fuzzing = fuzz(spec, {

@@ -19,7 +19,7 @@ export async function replayCommand(
   { param = [], json, report: reportFile }: RunFlags,
 ): Promise<number> {
   const out = new Console(json);
-  const write = await reportWriter(reportFile);
+  const write = await reportWriter(reportFile, [file]);
   const saved = readSavedTrace(file);
   const target = given ?? targetOf(file, saved.source ?? saved.spec);
   if (given === undefined && !bundledNames().includes(target) && !existsSync(target)) {
@@ -32,5 +32,5 @@ export async function replayCommand(
   const report = replayReport(result);
   await out.print(result, (_, paint) => terminalText(report, paint));
   write(report);
-  return result.outcome === 'still-fails' ? EXIT.violated : 0;
+  return result.outcome === 'still-fails' ? EXIT.violated : result.outdated ? EXIT.incomplete : 0;
 }

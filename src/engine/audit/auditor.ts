@@ -14,6 +14,8 @@ const PLAIN_FACTOR = 10;
 /** Renamings tried of a state: of the first few if that is the whole group, and of the others. */
 const FIRST_STATES = 8;
 const RENAMINGS = { first: 720, later: 31 };
+/** Until this many renamed states have been tried, a small group is tried whole on every state, credit or not. */
+const ALWAYS_TRIED = 10_000;
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
 /** Chooses the states to audit. The choice depends on counts, never on the clock. */
@@ -22,6 +24,7 @@ export class Auditor {
   #stateCredit: number;
   #symmetryCredit: number;
   #symmetryStates = 0;
+  #freeStates = 0;
   #batch: Batch | undefined;
 
   constructor(
@@ -30,6 +33,9 @@ export class Auditor {
     private readonly limits: Limits,
   ) {
     if (machine.definition.groups.length > 0) this.symmetry = new SymmetryAudit(machine);
+    const { order } = machine.layout.group;
+    if (this.symmetry && order <= RENAMINGS.later + 1 && !machine.plain)
+      this.#freeStates = Math.floor(ALWAYS_TRIED / order);
     const factor = machine.plain ? PLAIN_FACTOR : 1;
     this.#stateCredit = STATE_BUDGET.start * factor;
     this.#symmetryCredit = this.symmetry ? SYMMETRY_BUDGET.start * factor : -Infinity;
@@ -44,14 +50,23 @@ export class Auditor {
 
   /** Audits as much of a level as there is credit for, spread evenly over it. */
   sample(plan: Plan, level: Ranges, size: number): void {
-    if (this.#stateCredit <= 0 && this.#symmetryCredit <= 0) return;
+    if (this.#stateCredit > 0 || this.#mayAuditSymmetry)
+      this.machine.profile.during('audit', () => this.#spend(plan, level, size));
+  }
+
+  get #mayAuditSymmetry(): boolean {
+    return this.#freeStates > 0 || this.#symmetryCredit > 0;
+  }
+
+  #spend(plan: Plan, level: Ranges, size: number): void {
     let stride = Math.ceil(size * GOLDEN_RATIO);
     while (greatestCommonDivisor(stride, size) > 1) stride++;
-    for (let taken = 0; taken < size && (this.#stateCredit > 0 || this.#symmetryCredit > 0); taken++) {
+    for (let taken = 0; taken < size && (this.#stateCredit > 0 || this.#mayAuditSymmetry); taken++) {
       const state = this.visited.state(indexAt(level, (taken * stride) % size), this.machine.layout.words);
       if (this.#stateCredit > 0)
         this.#stateCredit -= auditState(this.machine, this.#batchFor(plan), state) * PLAIN_STEP_COST;
-      if (this.#symmetryCredit > 0) this.#auditSymmetry(plan, state);
+      if (this.#mayAuditSymmetry) this.#auditSymmetry(plan, state);
+      this.#freeStates--;
       this.limits.check();
     }
   }
@@ -61,7 +76,7 @@ export class Auditor {
     const { novelties } = this.machine.leafAudit;
     if (novelties.length === 0) return;
     for (const state of new Map(novelties.splice(0).map((each) => [each.join(), each])).values())
-      this.#auditSymmetry(plan, state);
+      this.machine.profile.during('audit', () => this.#auditSymmetry(plan, state));
   }
 
   #auditSymmetry(plan: Plan, state: Packed): void {

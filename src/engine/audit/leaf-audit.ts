@@ -29,8 +29,6 @@ const SAMPLE_EVERY = 256;
 /** A coin toss agrees with itself half the time, so a function's first leaf is run again this often. */
 const FIRST_REPEATS = 12;
 
-export class EngineFault extends Error {}
-
 interface History {
   leaves: number;
   coverage: Coverage;
@@ -94,9 +92,9 @@ export class LeafAudit implements Supervisor {
     // immer refuses a few things that the views allow.
     if (plain === 'throws') rerun(subject, inputs);
     this.distrustScans([functionOf(subject)]);
-    throw new EngineFault(
-      `${culpritOf(subject).label} gave one result to the engine and another to the plain semantics`,
-    );
+    if (this.cautions.unviewed.has(functionOf(subject))) throw impure(culpritOf(subject));
+    this.cautions.unviewed.add(functionOf(subject));
+    throw new Restart();
   }
 
   /** Outside strict mode a write to a frozen object is ignored without a word. It shows on a copy that is not frozen. */

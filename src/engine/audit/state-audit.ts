@@ -4,9 +4,10 @@ import type { Machine } from '../machine.js';
 import type { Packed } from '../packing/packed.js';
 import type { Batch, Stepper } from '../stepping/batch.js';
 import { differences, fingerprints } from './fingerprints.js';
-import { EngineFault } from './leaf-audit.js';
 
 const REPEATS = 8;
+
+export class EngineFault extends Error {}
 
 /** Expands a state as the search does and again in the plain semantics, and compares. Returns the steps it ran. */
 export function auditState(machine: Machine, batch: Batch, state: Packed): number {

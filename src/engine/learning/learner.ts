@@ -3,6 +3,7 @@ import type { Action, Check } from '../../spec/definition.js';
 import { lowestBit } from '../ints.js';
 import type { Labels } from '../labels.js';
 import type { Layout } from '../packing/layout.js';
+import { Writes } from '../packing/writes.js';
 import type { Cautions } from '../restart.js';
 import type { Lesson } from '../stepping/tree-stepper.js';
 import { Conflict, Forest } from '../trees/forest.js';
@@ -25,6 +26,8 @@ interface Tree {
   byValue?: Map<unknown, Tree>;
   byPosition?: Tree[];
   footprint?: Footprint | undefined;
+  /** Where a walk goes, in place of the root. */
+  stop?: number;
 }
 
 export interface Supervisor {
@@ -42,6 +45,8 @@ export class Learner {
   readonly forest: Forest;
   /** How many times user code has been run to learn something. */
   runs = 0;
+  /** If set, a walk stops short of each effect: it fires a step that writes nothing, and whose number is the effect's root. */
+  stopsAtEffects = false;
   #trees = new Map<number, Tree>();
   #commuting: Commuting | undefined;
 
@@ -52,6 +57,7 @@ export class Learner {
     private readonly labels: Labels,
     private readonly cautions: Cautions,
     private readonly supervisor: Supervisor,
+    private readonly runsByName: Map<string, number>,
   ) {
     this.forest = new Forest(layout, checks.length + actions.length);
     this.forget();
@@ -61,12 +67,16 @@ export class Learner {
   watchCommuting(): void {
     const commuting = (this.#commuting = new Commuting(this.layout));
     for (const tree of this.#trees.values())
-      if (!('test' in tree.subject)) tree.footprint = commuting.footprint(undefined, nextClause(tree.subject).kind === 'do');
+      if (!('test' in tree.subject))
+        tree.footprint = commuting.footprint(undefined, nextClause(tree.subject).kind === 'do');
   }
 
   tables(): TreeTables {
     const commuting = this.#commuting;
-    return { ...this.forest.tables(), sleepers: commuting && { table: commuting.table, words: (commuting.count >> 5) + 1 } };
+    return {
+      ...this.forest.tables(),
+      sleepers: commuting && { table: commuting.table, words: (commuting.count >> 5) + 1 },
+    };
   }
 
   get bytes(): number {
@@ -108,6 +118,8 @@ export class Learner {
 
   #learn(tree: Tree, lesson: Lesson): void {
     this.runs++;
+    const { name } = 'test' in tree.subject ? tree.subject : tree.subject.action;
+    this.runsByName.set(name, (this.runsByName.get(name) ?? 0) + 1);
     const trial = runTrial(tree.subject, lesson, this.layout, this.cautions);
     this.supervisor.review(tree.subject, lesson, trial);
     if (tree.footprint) this.#commuting!.noteReads(tree.footprint, trial.log.reads);
@@ -134,7 +146,7 @@ export class Learner {
         const values = bit === undefined ? outcome.values : [this.layout.memberAt[bit]];
         const trees = values.map((value, position) => this.#next(tree, value, position));
         if (bit !== undefined && trees[0]!.footprint) this.#commuting!.noteMember(trees[0]!.footprint, bit, log.reads);
-        return this.forest.callLeaf(trees.map(({ root }) => root));
+        return this.forest.callLeaf(trees.map(({ root, stop }) => stop ?? root));
       }
     }
   }
@@ -149,6 +161,10 @@ export class Learner {
       next = { root: this.forest.newRoot(), subject: { action: point.action, choices }, action: tree.action };
       const isEffect = point.action.clauses[choices.length]!.kind === 'do';
       next.footprint = tree.footprint && this.#commuting!.footprint(tree.footprint, isEffect);
+      if (isEffect && this.stopsAtEffects) {
+        const label = this.labels.numberOf(next.action, next.subject as Point);
+        next.stop = this.forest.newRoot(this.forest.fireLeaf(next.action, label, next.root, new Writes(this.layout)));
+      }
       this.#trees.set(next.root, next);
       if (byValue) (tree.byValue ??= new Map()).set(value, next);
       else (tree.byPosition ??= [])[position] = next;

@@ -24,6 +24,8 @@ export class SetView {
   /** The changes in order, because a native Set iterates in the order of insertion. */
   #history: [member: unknown, present: boolean][] = [];
   #native: Set<unknown> | undefined;
+  /** Kept until the next change, so that listing the set twice logs no more than listing it once. */
+  #present: Selection | undefined;
 
   constructor(
     readonly cell: Cell,
@@ -56,6 +58,7 @@ export class SetView {
   clear(): void {
     if (!this.scope.writable) refuseWrite();
     this.cleared = true;
+    this.#present = undefined;
     this.changes.clear();
     this.#history = [];
     this.#native?.clear();
@@ -64,11 +67,8 @@ export class SetView {
   /** All the present members. */
   select(): Selection {
     const added = [...this.changes].flatMap(([member, present]) => (present ? [member] : []));
-    return this.#selection(
-      (member) => !this.cleared && !this.changes.has(member),
-      added,
-      !this.cleared && this.changes.size === 0,
-    );
+    const keeps = (member: unknown): boolean => !this.cleared && !this.changes.has(member);
+    return (this.#present ??= this.#selection(keeps, added, !this.cleared && this.changes.size === 0));
   }
 
   /** A real Set with the same members in the same order, which follows later changes as a live iterator must. */
@@ -92,6 +92,7 @@ export class SetView {
   #change(member: unknown, present: boolean): void {
     if (!this.scope.writable) refuseWrite();
     this.changes.set(member, present);
+    this.#present = undefined;
     this.#history.push([member, present]);
     this.#native?.[present ? 'add' : 'delete'](member);
   }

@@ -1,10 +1,11 @@
 // A lazy copy of a packed state. Containers start with places for values, and a cell is read only when asked for.
 import { clone } from '../../values/copy.js';
+import { fromEntries } from '../../values/entries.js';
 import { refuseWrite } from '../../values/freeze.js';
 import { isObject } from '../../values/kinds.js';
 import type { Layout } from '../packing/layout.js';
 import type { Packed } from '../packing/packed.js';
-import { Branch, Place, type Shape } from '../packing/shape.js';
+import { Branch, type Cell, keyOfChild, Place, type Shape } from '../packing/shape.js';
 import type { ReadLog } from './read-log.js';
 import { setStandIn } from './set-stand-ins.js';
 import { type Scope, SetView } from './set-view.js';
@@ -26,14 +27,17 @@ export class StateView implements Scope {
     readonly writable: boolean,
   ) {}
 
+  valueIn(cell: Cell): unknown {
+    const number = this.layout.read(cell, this.state);
+    this.log.cell(cell.id * 2 + this.side, number);
+    return this.layout.valuesOf(cell)[number];
+  }
+
   open(place: Shape): unknown {
-    let whole: unknown;
-    if (place.kind === 'whole') {
-      const number = this.layout.read(place, this.state);
-      this.log.cell(place.id * 2 + this.side, number);
-      whole = this.layout.valuesOf(place)[number];
-      if (!isObject(whole)) return whole;
-    }
+    const whole = place.kind === 'whole' ? this.valueIn(place) : undefined;
+    if (place.kind === 'whole' && !isObject(whole)) return whole;
+    // A set's callback may have opened it, and what that read is kept apart.
+    if (place instanceof Branch && place.keys) this.valueIn(place.keys);
     let object = this.opened.get(place);
     if (!object) {
       if (place instanceof Branch) object = new BranchView(place, this).standIn();
@@ -62,7 +66,13 @@ export class BranchView implements ProxyHandler<Slots> {
     readonly branch: Branch,
     private readonly view: StateView,
   ) {
-    const { template } = branch;
+    const present = branch.keys && branch.present(view.valueIn(branch.keys));
+    const template = present
+      ? fromEntries(
+          branch.kind,
+          present.map((child) => [keyOfChild(child), child]),
+        )
+      : branch.template;
     this.log = view.log;
     if (!view.writable) this.slots = template;
     else if (template instanceof Map) this.slots = new Map(template);

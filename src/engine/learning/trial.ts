@@ -69,7 +69,7 @@ function runOnViews(subject: Subject, now: StateView, before: StateView | undefi
     const writes = new ViewWrites(now);
     const idle = !now.assigned && writes.cells.length + writes.members.length === 0;
     // Whether that is a mistake depends on whether immer saw a write.
-    if (idle && !behind(answer) && (root.kind === 'whole' || looksLikeState(answer, root.kind))) now.log.giveUp();
+    if (idle && !behind(answer) && (root.kind === 'whole' || looksLikeState(answer, state as object))) now.log.giveUp();
     return { kind: 'writes', writes };
   }
   const view = clause.kind === 'for' && behind(answer);
@@ -86,6 +86,7 @@ export function runTrial(subject: Subject, lesson: Lesson, layout: Layout, cauti
   const now = new StateView(layout, log, lesson.now, NOW, run.kind === 'do');
   const before = run.kind === 'everyStep' ? new StateView(layout, log, lesson.before, BEFORE, false) : undefined;
   try {
+    if (cautions.unviewed.has(run)) log.giveUp();
     const outcome = runOnViews(subject, now, before);
     log.settle();
     if (!log.unfaithful) return { log, outcome };

@@ -18,7 +18,8 @@ export class ViewWrites extends Writes {
     if (value instanceof Place) {
       // Not replaced, though it may have been changed in place. A copy that only a set's callback saw was not.
       const opened = this.view.opened.get(place);
-      if (opened && (place.kind !== 'whole' || this.#wasRead(place))) this.assign(place, opened);
+      const cell = place instanceof Branch ? place.keys : place.kind === 'whole' ? place : undefined;
+      if (opened && (!cell || this.#wasRead(cell))) this.assign(place, opened);
       return;
     }
     const view = behind(value);

@@ -3,7 +3,7 @@ import { fromEntries } from '../../values/entries.js';
 import { ValueSet } from '../../values/value-set.js';
 import type { Layout } from './layout.js';
 import type { Packed } from './packed.js';
-import { Branch, type Shape } from './shape.js';
+import { Branch, keyOfChild, type Shape } from './shape.js';
 import { Writes } from './writes.js';
 
 /** The writes that turn any state into `state`. */
@@ -22,7 +22,10 @@ export function unpack(layout: Layout, state: Packed): unknown {
     if (place instanceof Branch) {
       return fromEntries(
         place.kind,
-        place.children.map((child) => [child.path.at(-1)!, valueAt(child)]),
+        (place.keys ? place.present(valueAt(place.keys)) : place.children).map((child) => [
+          keyOfChild(child),
+          valueAt(child),
+        ]),
         place.template,
       );
     }

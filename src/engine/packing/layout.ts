@@ -5,6 +5,7 @@ import { rename } from '../../values/rename.js';
 import { type Cautions, Restart } from '../restart.js';
 import { Dictionary } from './dictionary.js';
 import type { Group } from './group.js';
+import { tryOpening, widenOpening } from './opening.js';
 import { bitOf, type CellTables, type Packed } from './packed.js';
 import { type Cell, inferShape, type Place, type Shape } from './shape.js';
 
@@ -41,7 +42,7 @@ export class Layout {
     readonly group: Group,
     private readonly cautions: Cautions,
   ) {
-    ({ root: this.root, cells: this.cells } = inferShape(initials, group, cautions.merged));
+    ({ root: this.root, cells: this.cells } = inferShape(initials, group, cautions));
     this.#memberBits = this.cells.map(() => new Map());
     this.#cellsByPath = new Map(this.cells.map((cell) => [keyOf(cell.path), cell]));
     for (const cell of this.cells)
@@ -50,6 +51,11 @@ export class Layout {
       const dictionary = new Dictionary(cells);
       for (const cell of cells) this.#dictionaries[cell.id] = dictionary;
     }
+  }
+
+  /** How many values a record or Map may have had before it is split by key. */
+  get openAfter(): number {
+    return 256;
   }
 
   /** The values that a whole cell's numbers stand for. */
@@ -63,6 +69,13 @@ export class Layout {
     const known = dictionary.values.length;
     const number = dictionary.numberOf(value);
     if (number === known) this.revision++;
+    if (
+      number === known &&
+      known === this.openAfter &&
+      !cell.isEntry &&
+      tryOpening(cell.family, dictionary.values, this.group, this.cautions)
+    )
+      throw new Restart();
     if (number >> cell.bits.length > 0) for (const sibling of dictionary.cells) this.#addBit(sibling, undefined);
     return number;
   }
@@ -95,9 +108,10 @@ export class Layout {
     return [this.#cellsByPath.get(keyOf(rename(cell.path, renaming)))!, toMember(rename(member, renaming))];
   }
 
-  /** Gives up splitting a place, because a value does not fit it. */
-  merge(place: Place): never {
-    this.cautions.merged.add(place.family);
+  /** Gives up splitting a place as it is, because a value does not fit it. */
+  merge({ family }: Place, value?: unknown): never {
+    if (this.cautions.opened.has(family)) widenOpening(family, value, this.group, this.cautions);
+    else this.cautions.merged.add(family);
     throw new Restart();
   }
 

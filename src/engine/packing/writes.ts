@@ -2,7 +2,7 @@ import { entriesOf } from '../../values/entries.js';
 import { kindOf } from '../../values/kinds.js';
 import type { Layout } from './layout.js';
 import { type Packed, setBit } from './packed.js';
-import { Branch, type Cell, type Shape } from './shape.js';
+import { Branch, type Cell, keyOfChild, type Shape } from './shape.js';
 
 /** Changes to a packed state. They stay right as cells gain bits. */
 export class Writes {
@@ -19,10 +19,16 @@ export class Writes {
       this.assignNumber(place, this.layout.numberOf(place, value));
       return;
     }
-    if (kindOf(value) !== place.kind) this.layout.merge(place);
+    if (kindOf(value) !== place.kind) this.layout.merge(place, value);
     const entries = entriesOf(value, place.kind);
-    if (place instanceof Branch) {
-      const fits = (child: Shape, at: number): boolean => child.path.at(-1) === entries[at]![0];
+    if (place instanceof Branch && place.keys) {
+      const values = new Map(entries);
+      if (place.present(values).length < values.size) this.layout.merge(place, value);
+      this.assign(place.keys, new Set(values.keys()));
+      for (const child of place.children)
+        this.assign(child, values.has(keyOfChild(child)) ? values.get(keyOfChild(child)) : null);
+    } else if (place instanceof Branch) {
+      const fits = (child: Shape, at: number): boolean => keyOfChild(child) === entries[at]![0];
       if (entries.length !== place.children.length || !place.children.every(fits)) this.layout.merge(place);
       for (const [at, child] of place.children.entries()) this.assign(child, entries[at]![1]);
     } else {

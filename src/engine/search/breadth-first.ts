@@ -71,7 +71,9 @@ export class BreadthFirst {
     const { machine, crew } = this;
     const batch = new Batch(this.plan);
     machine.expander.expand(batch, { step: () => machine.plainStepper.seed(batch, machine.definition.initials) });
-    while (crew.lead.visited.addAll(batch.successors.slice(), new Int32Array(batch.count), batch.count, batch.words) < 0) {
+    while (
+      crew.lead.visited.addAll(batch.successors.slice(), new Int32Array(batch.count), batch.count, batch.words) < 0
+    ) {
       this.#addInitial();
       await crew.growStore();
     }
@@ -90,6 +92,7 @@ export class BreadthFirst {
     const { plan, depth } = this;
     const next: Ranges = (this.levels[depth + 1] = []);
     const task: Task = { kind: 'explore', plan, store: true };
+    this.crew.store.isEarly = sizeOf(level) > 1.1 * sizeOf(this.levels[depth - 1] ?? []);
     this.auditor.sample(plan, level, sizeOf(level));
     await this.crew.run(task, level, (report) => {
       append(next, report.added);

@@ -5,6 +5,7 @@ import { quote } from '../../text/escape.js';
 import { type Limits, type StopReason, untilStopped } from '../limits.js';
 import type { LiveFinding } from '../liveness/liveness.js';
 import { Machine } from '../machine.js';
+import type { Profile } from '../profile.js';
 import { Cautions, Restart } from '../restart.js';
 import { Crew, type Staffing, sizeOf } from '../threads/crew.js';
 import { BreadthFirst, type Horizon } from './breadth-first.js';
@@ -19,6 +20,7 @@ const GRACE_SHARE = 0.1;
 export interface SearchOptions extends Horizon {
   plain: boolean;
   limits: Limits;
+  profile: Profile;
   staffing: Staffing;
   onProgress(progress: { states: number; depth: number; phase: 'search' | 'trace' | 'liveness' }): void;
 }
@@ -40,20 +42,22 @@ export interface Findings {
   live: Map<Liveness, LiveFinding>;
   widest: FieldWidth[];
   threads: number;
-  learned: number;
+  words: number;
 }
 
 /** Searches a model, again from the start each time that one of the engine's guesses proves wrong. */
 export async function search(definition: Definition, options: SearchOptions): Promise<Findings> {
   const cautions = new Cautions();
   for (;;) {
-    const machine = new Machine(definition, options.plain, cautions, options.limits);
+    const machine = new Machine(definition, options.plain, cautions, options.limits, options.profile);
     const crew = new Crew(machine, options.limits, options.staffing);
     try {
       return await attempt(machine, crew, options);
     } catch (error) {
       if (!(error instanceof Restart)) throw error;
+      options.profile.restarts++;
     } finally {
+      options.profile.enter('search');
       await crew.close();
     }
   }
@@ -85,13 +89,13 @@ async function attempt(machine: Machine, crew: Crew, options: SearchOptions): Pr
     live: new Map(),
     widest: widestFields(machine.layout),
     threads: crew.threads,
-    learned: machine.learner.runs,
+    words: machine.layout.words,
   };
-  phase = 'trace';
+  options.profile.enter((phase = 'trace'));
   const untraced = await untilStopped(() => addTraces(findings, bfs, machine, crew, limits));
   findings.stopped ??= untraced;
   if (untraced) findings.complete = false;
-  phase = 'liveness';
+  options.profile.enter((phase = 'liveness'));
   if (findings.complete && machine.definition.liveness.length > 0)
     findings.stopped = await untilStopped(() => judgeLiveness(findings.live, bfs, machine, crew, limits));
   return findings;

@@ -33,17 +33,42 @@ export class TreeStepper implements Stepper {
   }
 
   step(batch: Batch): void {
+    if (this.walk(batch)) this.takeSteps(batch);
+  }
+
+  /** Where walks stop short of effects: judges the states, and sets `stops` to pairs of (label, the effect's root). */
+  list(batch: Batch, stops: number[]): void {
+    if (!this.walk(batch)) return;
+    const { firings, firingEnd } = this.walker;
+    stops.length = firingEnd;
+    for (let at = 0; at < firingEnd; at += 2) {
+      stops[at] = this.trees.code[firings[at]! + 3]!;
+      stops[at + 1] = this.trees.code[firings[at]! + 4]!;
+    }
+  }
+
+  /** Takes the step of one effect alone, and judges it. */
+  take(batch: Batch, effect: number): void {
+    if (this.walk(batch, effect)) this.takeSteps(batch);
+  }
+
+  /** Returns false if it had to learn, and must be called again. */
+  private walk(batch: Batch, effect?: number): boolean {
     const { walker } = this;
     batch.clearResults();
     walker.reset();
     walker.planes.load(NOW, batch.states, 0, batch.size, batch.words);
-    this.walkStates(batch);
+    if (effect === undefined) this.walkStates(batch);
+    else if (walker.run(effect, batch.lanes) === 0)
+      batch.found[4 * batch.plan.checks.length + THROWN + AHEAD] = walker.failed;
     batch.deferred = walker.missed;
-    if (batch.deferred !== 0 && this.teacher) {
-      this.teacher(walker, (lane) => ({ now: batch.state(lane), before: batch.state(lane) }));
-      batch.deferred = batch.lanes;
-      return;
-    }
+    if (batch.deferred === 0 || !this.teacher) return true;
+    this.teacher(walker, (lane) => ({ now: batch.state(lane), before: batch.state(lane) }));
+    batch.deferred = batch.lanes;
+    return false;
+  }
+
+  private takeSteps(batch: Batch): void {
     this.emit(batch);
     if (batch.plan.checks.includes('bound') || batch.plan.checks.includes('everyStep')) this.judgeSteps(batch);
   }

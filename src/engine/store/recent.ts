@@ -4,7 +4,14 @@ import { hashOf, hashSource } from './hash.js';
 /** Small enough to stay in a core's own cache. */
 const MAX_BYTES = 2 ** 18;
 
-type Sift = (states: Int32Array, origins: Int32Array, count: number, hashes: Int32Array, recent: Int32Array, last: number) => number;
+type Sift = (
+  states: Int32Array,
+  origins: Int32Array,
+  count: number,
+  hashes: Int32Array,
+  recent: Int32Array,
+  last: number,
+) => number;
 
 // It has no branch on the data, which would be mispredicted as often as not.
 const sifter = forEachWidth<Sift>(

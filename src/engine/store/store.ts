@@ -1,7 +1,7 @@
 import { sharedInts } from '../ints.js';
 import { CHUNK_STATES, type Ranges, SEGMENT_SLOTS, type StoreTables } from './visited.js';
 
-const FIRST_SLOT_BITS = 17;
+const FIRST_SLOT_BITS = 18;
 const MAX_SLOT_BITS = 31;
 const MAX_LOAD = 0.75;
 const MAX_SPARE_CHUNKS = 32;
@@ -16,6 +16,8 @@ export class Store {
     claimed: sharedInts(1),
   };
   size = 0;
+  /** Whether the search looks far from its end. The table then grows in larger steps, so fewer states are entered again. */
+  isEarly = true;
   /** By chunk: the index after its last state. */
   readonly #ends: number[] = [];
 
@@ -37,7 +39,7 @@ export class Store {
 
   get #nextSlotBits(): number {
     const { slotBits } = this.tables;
-    return slotBits + (slotBits < 22 ? 2 : 1);
+    return slotBits + (slotBits < 20 || (this.isEarly && slotBits < 24) ? 2 : 1);
   }
 
   record(added: Ranges): void {

@@ -1,13 +1,13 @@
 // The visited set. It is exact: whole states are kept, in the order found, and a hash table holds their indexes.
 // Nothing in it is ever moved or freed, so all threads share it and growing it leaves no garbage.
 import type { Packed } from '../packing/packed.js';
-import { hasher, hashOf } from './hash.js';
+import { hasher } from './hash.js';
 import { Recent } from './recent.js';
 
 const CHUNK_BITS = 14;
 const IN_CHUNK = (1 << CHUNK_BITS) - 1;
 const SEGMENT_BITS = 20;
-const IN_SEGMENT = (1 << SEGMENT_BITS) - 1;
+const LIKELY_PROBES = 8;
 export const CHUNK_STATES = 1 << CHUNK_BITS;
 export const SEGMENT_SLOTS = 1 << SEGMENT_BITS;
 
@@ -32,7 +32,9 @@ export class Visited {
   warmed = 0;
   private tables!: StoreTables;
   private hashes = new Int32Array(1024);
-  private entries = new Int32Array(1024);
+  private slots = new Int32Array(1024);
+  private candidates = new Int32Array(1024);
+  private readonly found = new Int32Array(1);
   /** The chunk being filled: the first index not yet reported, the next free one, and the end. */
   private start = 0;
   private next = 0;
@@ -65,7 +67,8 @@ export class Visited {
 
   /** The index of a state, or -1. */
   indexOf(states: Int32Array, at: number, words: number): number {
-    return this.probe(hashOf(states, at, words), states, at, words, false);
+    this.indexesOf(at === 0 ? states : states.subarray(at), 1, words, this.found);
+    return this.found[0]!;
   }
 
   /** `indexOf`, for many states at once. */
@@ -75,7 +78,7 @@ export class Visited {
     for (let each = 0; each < count; each++) hashes[each] = hash(states, each * words);
     this.warmSlots(count);
     this.warmStates(count);
-    for (let each = 0; each < count; each++) into[each] = this.probe(hashes[each]!, states, each * words, words, false);
+    for (let each = 0; each < count; each++) into[each] = this.probe(each, states, words, false);
   }
 
   /**
@@ -95,7 +98,7 @@ export class Visited {
         return -1;
       }
       const free = this.next;
-      if (this.probe(hashes[each]!, states, each * words, words, true) !== free) continue;
+      if (this.probe(each, states, words, true) !== free) continue;
       added++;
       if (origins[each]! >= 32) this.tables.arrivals[free >> CHUNK_BITS]![free & IN_CHUNK] = origins[each]! >> 5;
     }
@@ -123,7 +126,7 @@ export class Visited {
       const hash = hashes[index - start]!;
       const segment = segments[(hash >>> (32 - slotBits)) >> SEGMENT_BITS]!;
       const entry = (hash << slotBits) | (index + 1);
-      let slot = (hash >>> (32 - slotBits)) & IN_SEGMENT;
+      let slot = this.slots[index - start]!;
       while (segment[slot] !== 0 || Atomics.compareExchange(segment, slot, 0, entry) !== 0)
         slot = (slot + 1) & (segment.length - 1);
     }
@@ -132,51 +135,64 @@ export class Visited {
   private hashesFor(count: number): Int32Array {
     if (count > this.hashes.length) {
       this.hashes = new Int32Array(count * 2);
-      this.entries = new Int32Array(count * 2);
+      this.slots = new Int32Array(count * 2);
+      this.candidates = new Int32Array(count * 2);
     }
     return this.hashes;
   }
 
-  // A probe waits for memory twice: for its slot, and for the state there. These two loops have no branches on the
-  // data, so the waits of a whole batch overlap, and the probes then find everything in the cache.
+  // A probe waits for memory twice: for its slot, and for the state there. Loops that only load let the waits of a whole
+  // batch overlap, and the probes then find everything in the cache.
 
+  /** Sets `slots` to the first of each probe. */
   private warmSlots(count: number): void {
-    const { hashes, entries } = this;
+    const { hashes, slots } = this;
     const { segments, slotBits } = this.tables;
-    for (let each = 0; each < count; each++) {
-      const slot = hashes[each]! >>> (32 - slotBits);
-      entries[each] = segments[slot >> SEGMENT_BITS]![slot & IN_SEGMENT]!;
-    }
-  }
-
-  private warmStates(count: number): void {
-    const { hashes, entries } = this;
-    const { chunks, segments, slotBits } = this.tables;
-    let matches = 0;
-    for (let each = 0; each < count; each++) {
-      const hash = hashes[each]!;
-      const tag = hash << slotBits;
-      const home = hash >>> (32 - slotBits);
-      const segment = segments[home >> SEGMENT_BITS]!;
-      let entry = entries[each]!;
-      for (let slot = home; entry !== 0 && (entry ^ tag) >>> slotBits !== 0; ) entry = segment[++slot & (segment.length - 1)]!;
-      entries[matches] = ((entry ^ tag) - 1) | 0;
-      matches += (entry | (0 - entry)) >>> 31;
-    }
+    const last = segments[0]!.length - 1;
     let warmed = 0;
-    for (let each = 0; each < matches; each++) {
-      const chunk = chunks[entries[each]! >> CHUNK_BITS]!;
-      warmed |= chunk[Math.imul(entries[each]! & IN_CHUNK, chunk.length >> CHUNK_BITS)]!;
+    for (let each = 0; each < count; each++) {
+      const home = hashes[each]! >>> (32 - slotBits);
+      const segment = segments[home >> SEGMENT_BITS]!;
+      slots[each] = home & last;
+      // A probe often runs on into the next line of the cache.
+      warmed |= segment[home & last]! | segment[(home + LIKELY_PROBES) & last]!;
     }
     this.warmed = warmed;
   }
 
-  private probe(hash: number, states: Int32Array, at: number, words: number, add: boolean): number {
+  /** Moves `slots` on past those that cannot match. */
+  private warmStates(count: number): void {
+    const { hashes, slots, candidates } = this;
+    const { chunks, segments, slotBits } = this.tables;
+    const last = segments[0]!.length - 1;
+    let matches = 0;
+    for (let each = 0; each < count; each++) {
+      const hash = hashes[each]!;
+      const tag = hash << slotBits;
+      const segment = segments[(hash >>> (32 - slotBits)) >> SEGMENT_BITS]!;
+      let slot = slots[each]!;
+      let entry = segment[slot]!;
+      while (entry !== 0 && (entry ^ tag) >>> slotBits !== 0) entry = segment[(slot = (slot + 1) & last)]!;
+      slots[each] = slot;
+      candidates[matches] = ((entry ^ tag) - 1) | 0;
+      matches += (entry | (0 - entry)) >>> 31;
+    }
+    let warmed = 0;
+    for (let each = 0; each < matches; each++) {
+      const chunk = chunks[candidates[each]! >> CHUNK_BITS]!;
+      warmed |= chunk[Math.imul(candidates[each]! & IN_CHUNK, chunk.length >> CHUNK_BITS)]!;
+    }
+    this.warmed = warmed;
+  }
+
+  /** Goes on with the probe that has this number in the batch. */
+  private probe(each: number, states: Int32Array, words: number, add: boolean): number {
     const { segments, slotBits } = this.tables;
-    const home = hash >>> (32 - slotBits);
-    const segment = segments[home >> SEGMENT_BITS]!;
+    const hash = this.hashes[each]!;
+    const at = each * words;
+    const segment = segments[(hash >>> (32 - slotBits)) >> SEGMENT_BITS]!;
     const tag = hash << slotBits;
-    for (let slot = home & IN_SEGMENT; ; slot = (slot + 1) & (segment.length - 1)) {
+    for (let slot = this.slots[each]!; ; slot = (slot + 1) & (segment.length - 1)) {
       let entry = segment[slot]!;
       if (entry === 0) {
         if (!add) return -1;

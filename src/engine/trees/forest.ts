@@ -13,10 +13,10 @@ import {
   FORK,
   MAX_INLINE_CHILDREN,
   MAX_NUMBERED_BITS,
-  REJECTED,
   MISS,
   NO,
   OUTCOME,
+  REJECTED,
   SCAN_SIZE,
   THROWS,
   type TreeTables,
@@ -66,8 +66,10 @@ export class Forest {
     this.#code.set([MISS, NO, YES, THROWS]);
   }
 
-  newRoot(): number {
-    return this.#allocate(1);
+  newRoot(child: number = MISS): number {
+    const root = this.#allocate(1);
+    this.#code[root] = child;
+    return root;
   }
 
   callLeaf(roots: readonly number[]): number {
@@ -103,7 +105,7 @@ export class Forest {
       if (this.#code[node] !== read.op || this.#code[node + 1] !== read.source) throw new Conflict();
       if ('value' in read) {
         if (read.op === BIT) slot = node + 2 + read.value;
- else slot = read.value < this.#code[node + 2]! ? node + 3 + read.value : this.#edge(node, read.value);
+        else slot = read.value < this.#code[node + 2]! ? node + 3 + read.value : this.#edge(node, read.value);
       } else {
         this.#followMembers(node, read, leaf);
         if (read.op === FORK) return;

@@ -4,7 +4,24 @@ import * as nodes from './nodes.js';
 import { Planes } from './planes.js';
 
 // Copied, because V8 folds a module's own constants into compiled code, but not imported ones.
-const { ANY, BIT, CALL, CELL, COUNT, FIRE, FORK, MAX_NUMBERED_BITS, MISS, NO, OUTCOME, REJECTED, THROWS, WHICH, YES, edgeAt } = nodes;
+const {
+  ANY,
+  BIT,
+  CALL,
+  CELL,
+  COUNT,
+  FIRE,
+  FORK,
+  MAX_NUMBERED_BITS,
+  MISS,
+  NO,
+  OUTCOME,
+  REJECTED,
+  THROWS,
+  WHICH,
+  YES,
+  edgeAt,
+} = nodes;
 
 const EMPTY: Int32Array = new Int32Array(0);
 /** Enough for the most members that a set stored as bits can have. */
@@ -77,7 +94,8 @@ export class Walker {
         }
       } else if (op === CALL) {
         let at = node + 2;
-        for (const last = at + code[node + 1]! - 1; at < last; at++) yes |= this.walk(code[code[at]!]!, lanes, code[at]!);
+        for (const last = at + code[node + 1]! - 1; at < last; at++)
+          yes |= this.walk(code[code[at]!]!, lanes, code[at]!);
         root = code[at]!;
         node = code[root]!;
       } else if (op === NO) {

@@ -1,8 +1,10 @@
 // A set's callback can be learned member by member only if the answer for one cannot depend on the others, as it does
 // in `votes.some(() => ++n >= 2)`. No run can show that, so its source is read, and that of every function it calls.
+import { types } from 'node:util';
 import { quorums, range, subsets } from '../../../spec/domains.js';
 import { equal } from '../../../values/compare.js';
 import { clone } from '../../../values/copy.js';
+import { ValueBag } from '../../../values/value-bag.js';
 import { ValueSet } from '../../../values/value-set.js';
 import { scopesOf } from './closures.js';
 import { type Harmless, readSource } from './source.js';
@@ -35,23 +37,45 @@ function harmlessPart(callback: object): Harmless | undefined {
   return bySource.get(source);
 }
 
+/** The value of `a.b.c`. A view of the state is not looked into, since that would count as a read. */
+function lookUp(scopes: readonly object[], names: readonly string[]): unknown {
+  const scope = scopes.find((each) => Object.hasOwn(each, names[0]!));
+  return names.reduce<unknown>(
+    (owner, name) => (types.isProxy(owner) ? undefined : (owner as Record<string, unknown> | undefined)?.[name]),
+    scope,
+  );
+}
+
+/** Whether a method is JavaScript's or ours. One that was not found belongs to the state. */
+function isBuiltIn(method: unknown): boolean {
+  if (typeof method !== 'function') return true;
+  const isOurs = [ValueSet, ValueBag].some(
+    ({ prototype }) => Object.getOwnPropertyDescriptor(prototype, method.name)?.value === method,
+  );
+  return isOurs || (sourceOf(method).includes('[native code]') && !method.name.startsWith('bound '));
+}
+
 function changesNothing(callback: unknown, underWay: Set<unknown>, onAlias: () => void): boolean {
   if (TRUSTED.has(callback) || underWay.has(callback)) return true;
   if (typeof callback !== 'function') return false;
-  const helpers = harmlessPart(callback)?.helpers;
-  if (!helpers?.length) return helpers !== undefined;
-  if (cleared.has(callback)) return true;
+  const part = harmlessPart(callback);
+  if (!part) return false;
+  const { helpers, iterated, methods } = part;
+  if (helpers.length + iterated.length + methods.length === 0 || cleared.has(callback)) return true;
   const scopes = scopesOf(callback);
   underWay.add(callback);
-  return helpers.every((names) => {
-    const scope = scopes.find((each) => Object.hasOwn(each, names[0]!));
-    const helper = names.reduce<unknown>(
-      (owner, name) => (owner as Record<string, unknown> | undefined)?.[name],
-      scope,
-    );
-    if (typeof helper === 'function' && helper.name !== names.at(-1)) onAlias();
-    return changesNothing(helper, underWay, onAlias);
-  });
+  return (
+    scopes.length > 0 &&
+    iterated.every((names) => lookUp(scopes, [...names, 'next']) === undefined) &&
+    methods.every(
+      (names) => isBuiltIn(lookUp(scopes, names)) || changesNothing(lookUp(scopes, names), underWay, onAlias),
+    ) &&
+    helpers.every((names) => {
+      const helper = lookUp(scopes, names);
+      if (typeof helper === 'function' && helper.name !== names.at(-1)) onAlias();
+      return changesNothing(helper, underWay, onAlias);
+    })
+  );
 }
 
 /**

@@ -7,6 +7,9 @@ export interface Harmless {
   arity: number;
   /** The outer functions that it calls, each as a variable and then property names. They must be harmless too. */
   helpers: string[][];
+  /** Outer values that it loops over, which must not be iterators, and methods of outer values that must be built in. */
+  iterated: string[][];
+  methods: string[][];
 }
 
 const words = (text: string): Set<string> => new Set(text.split(' '));
@@ -92,6 +95,14 @@ function isHarmless(node: AnyNode, ancestors: readonly AnyNode[], helpers: strin
   }
 }
 
+/** What a node takes values from, one by one. */
+function iteratedBy(node: AnyNode): AnyNode | null | undefined {
+  if (node.type === 'ForOfStatement') return node.right;
+  if (node.type === 'SpreadElement') return node.argument;
+  if (node.type === 'NewExpression') return node.arguments[0];
+  return node.type === 'VariableDeclarator' && node.id.type === 'ArrayPattern' ? node.init : undefined;
+}
+
 /** `undefined` if the function might change something, whatever its helpers do. */
 export function readSource(source: string): Harmless | undefined {
   let root: AnyNode;
@@ -102,13 +113,22 @@ export function readSource(source: string): Harmless | undefined {
   }
   if (!isFunction(root)) return undefined;
   const helpers: string[][] = [];
+  const iterated: (string[] | undefined)[] = [];
+  const methods: (string[] | undefined)[] = [];
   let harmless = true;
   walker().fullAncestor(root, (node, _, ancestors) => {
     harmless &&= isHarmless(node, ancestors, helpers);
+    const source = iteratedBy(node);
+    if (source) iterated.push(namesOf(source));
+    if (node.type === 'CallExpression' && unseenCallee(node.callee, node.arguments) !== node.callee)
+      methods.push(namesOf(node.callee));
   });
   // A call of one of its own variables could be of anything, and must not be taken for a call of an outer one.
   const bound = new Set<string>();
   walker().simple(root, { VariablePattern: ({ name }: { name: string }) => bound.add(name) } as never);
   if (!harmless || helpers.some(([variable]) => bound.has(variable!))) return undefined;
-  return { arity: root.params.at(-1)?.type === 'RestElement' ? Infinity : root.params.length, helpers };
+  const outer = (lists: (string[] | undefined)[]): string[][] =>
+    lists.filter((names): names is string[] => names !== undefined && !bound.has(names[0]!));
+  const arity = root.params.at(-1)?.type === 'RestElement' ? Infinity : root.params.length;
+  return { arity, helpers, iterated: outer(iterated), methods: outer(methods) };
 }
