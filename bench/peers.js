@@ -8,14 +8,14 @@ import { fileURLToPath } from 'node:url';
 const source = (name) => fileURLToPath(new URL(`peers/${name}`, import.meta.url));
 const shell = (command, cwd) => execFileSync('sh', ['-c', command], { cwd, stdio: ['ignore', 'ignore', 'inherit'] });
 
-export function buildRumur({ model, nodes, terms = 1, symmetry }, folder) {
+export function buildRumur({ model, nodes, terms = 1, symmetry, states }, folder) {
   const murphi = readFileSync(source(`${model}.m`), 'utf8');
   writeFileSync(
     join(folder, 'model.m'),
     murphi.replace(/^ {2}N: \d+/m, `  N: ${nodes}`).replace(/^ {2}T: \d+/m, `  T: ${terms}`),
   );
   shell(
-    `rumur -q --threads ${availableParallelism()} --deadlock-detection off --symmetry-reduction ${symmetry ? 'exhaustive' : 'off'} ` +
+    `rumur -q --threads ${availableParallelism()} --deadlock-detection off --symmetry-reduction ${symmetry ?? 'off'} ` +
       '--scalarset-schedules off --counterexample-trace off --set-capacity 400000000 -o model.c model.m',
     folder,
   );
@@ -27,19 +27,24 @@ export function buildRumur({ model, nodes, terms = 1, symmetry }, folder) {
   );
   return {
     command: [join(folder, 'rumur')],
-    statesIn: (output) => Number([...output.matchAll(/(\d+) states,/g)].at(-1)[1]),
+    // Heuristic symmetry may count an orbit more than once.
+    read: (output) => ({
+      states: Math.min(
+        symmetry === 'heuristic' ? states : Infinity,
+        Number([...output.matchAll(/(\d+) states,/g)].at(-1)[1]),
+      ),
+    }),
   };
 }
 
 /** Depth-first on one core, which beat every breadth-first and two-core mode tried. It has no symmetry reduction. */
-export function buildSpin({ model, nodes, terms, symmetry, states }, folder) {
-  if (symmetry) return undefined;
+export function buildSpin({ model, nodes, terms, states }, folder) {
   const args = [source('promela.mjs'), model, nodes, ...(terms ? [terms] : [])].map(String);
   writeFileSync(join(folder, 'model.pml'), execFileSync(process.execPath, args));
   shell('spin -a model.pml', folder);
   shell('gcc -O2 -march=native -w -DSAFETY -DNOREDUCE -DNOBOUNDCHECK -DNOFAIR -DMEMLIM=16000 -o pan pan.c', folder);
   return {
     command: [join(folder, 'pan'), '-E', '-n', `-w${Math.ceil(Math.log2(states)) + 1}`, '-m100000'],
-    statesIn: (output) => Number(/(\d+) states, stored/.exec(output)[1]),
+    read: (output) => ({ states: Number(/(\d+) states, stored/.exec(output)[1]) }),
   };
 }

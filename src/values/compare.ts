@@ -1,5 +1,6 @@
 import { comparePrimitives, entriesOf } from './entries.js';
 import { type Kind, kindOf, type Primitive } from './kinds.js';
+import { memberFacts } from './member-facts.js';
 
 const KIND_ORDER: readonly Kind[] = ['primitive', 'array', 'record', 'set', 'map', 'valueSet', 'valueBag'];
 
@@ -9,8 +10,8 @@ export function compare(a: unknown, b: unknown): number {
   const byKind = KIND_ORDER.indexOf(kind) - KIND_ORDER.indexOf(kindOf(b));
   if (byKind !== 0 || a === b) return byKind;
   if (kind === 'primitive') return comparePrimitives(a as Primitive, b as Primitive);
-  const left = entriesOf(a, kind);
-  const right = entriesOf(b, kind);
+  const left = memberFacts.get(a as object)?.entries ?? entriesOf(a, kind);
+  const right = memberFacts.get(b as object)?.entries ?? entriesOf(b, kind);
   for (let i = 0; i < left.length && i < right.length; i++) {
     const order = comparePrimitives(left[i]![0], right[i]![0]) || compare(left[i]![1], right[i]![1]);
     if (order !== 0) return order;

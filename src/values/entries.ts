@@ -13,12 +13,19 @@ export function comparePrimitives(a: Primitive, b: Primitive): number {
   return a! < b! ? -1 : 1;
 }
 
+/** They mostly are in order already, and finding that out costs far less than `sort` does. */
+function sortedKeys(record: object): string[] {
+  const keys = Object.keys(record);
+  for (let at = 1; at < keys.length; at++) if (keys[at - 1]! > keys[at]!) return keys.sort();
+  return keys;
+}
+
 /** A container's contents in their fixed order. Arrays and both kinds of set are keyed by position. */
 export function entriesOf(value: unknown, kind: Container): Entry[] {
   refuseStrayProperties(value as object, kind);
   const entries: Entry[] = [];
   if (kind === 'record' || kind === 'valueBag') {
-    for (const key of Object.keys(value as object).sort()) {
+    for (const key of sortedKeys(value as object)) {
       const child = (value as Record<string, unknown>)[key];
       if (child !== undefined) entries.push([key, child]);
     }

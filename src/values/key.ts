@@ -1,5 +1,6 @@
 import { type Folder, fold } from './fold.js';
 import type { Primitive } from './kinds.js';
+import { memberFacts } from './member-facts.js';
 
 const TAGS = { array: '[', record: '{', set: '<', map: '(', valueSet: '|', valueBag: '+' };
 
@@ -11,6 +12,7 @@ function encodePrimitive(value: Primitive): string {
 
 const keyFolder: Folder<string> = {
   primitive: encodePrimitive,
+  shortcut: (value) => memberFacts.get(value)?.key,
   container(kind, entries) {
     const keyed = kind === 'record' || kind === 'map';
     let text = TAGS[kind];

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { ValueSet } from 'hustings';
 import { current } from 'immer';
 import { describe, expect, it, vi } from 'vitest';
-import { EngineFault, LeafAudit } from '../../src/engine/audit/leaf-audit.js';
+import { LeafAudit } from '../../src/engine/audit/leaf-audit.js';
 import { ReadLog } from '../../src/engine/learning/read-log.js';
 import { SetView } from '../../src/engine/learning/set-view.js';
 import { checkModel, refusal } from '../support/specs.js';

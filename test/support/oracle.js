@@ -1,7 +1,6 @@
 // A naive checker: the plain semantics, a Map of strings, and every permutation tried. It shares nothing with the engine.
 import { stepsFrom } from '../../src/semantics/plain.js';
 import { instantiate } from '../../src/spec/spec.js';
-import { normalize } from '../../src/values/copy.js';
 import { keyOf } from '../../src/values/key.js';
 import { rename } from '../../src/values/rename.js';
 
@@ -11,6 +10,7 @@ function permutations(items) {
 }
 
 export function orbitKeyFor(groups) {
+  if (groups.length === 0) return keyOf;
   let renamings = [[]];
   for (const group of groups) {
     const pairs = permutations(group).map((images) => group.map((id, at) => [id, images[at]]));
@@ -39,6 +39,13 @@ export function essentials({ verdict, states, depth, bounds, actions, properties
   };
 }
 
+function traceTo(last) {
+  const steps = [];
+  let arrival = last;
+  for (; arrival.parent; arrival = arrival.parent) steps.push(arrival.step);
+  return { initial: arrival.state, steps: steps.reverse() };
+}
+
 /** Returns `undefined` if there are more than `maxStates`. */
 export function naiveCheck(spec, { params, symmetry = true, maxStates = Infinity } = {}) {
   const { initials, actions, properties, bounds, groups } = instantiate(spec, params).definition;
@@ -59,7 +66,7 @@ export function naiveCheck(spec, { params, symmetry = true, maxStates = Infinity
   const isViolated = (property) => property.kind !== 'sometimes' && traces.has(property);
 
   // Arrivals are in the order of their traces, so the first to show something has the trace that is wanted.
-  let arrivals = initials.map((state) => ({ state, trace: { initial: state, steps: [] } }));
+  let arrivals = initials.map((state) => ({ state }));
   for (let steps = 0; arrivals.length > 0; steps++) {
     const level = [];
     for (const arrival of arrivals) {
@@ -67,24 +74,19 @@ export function naiveCheck(spec, { params, symmetry = true, maxStates = Infinity
       for (const { name } of broken) cut.set(name, cut.get(name) + 1);
       arrival.inside = broken.length === 0;
       for (const property of properties)
-        if (!traces.has(property) && shows(property, arrival)) traces.set(property, arrival.trace);
+        if (!traces.has(property) && shows(property, arrival)) traces.set(property, traceTo(arrival));
       if (!arrival.inside || seen.has(orbitKey(arrival.state))) continue;
       if (seen.add(orbitKey(arrival.state)).size > maxStates) return undefined;
       level.push(arrival);
       depth = steps;
     }
     if (properties.some(isViolated)) break;
-    arrivals = level.flatMap(({ state, trace }) =>
-      [...stepsFrom(actions, state)].flatMap((step) => {
+    arrivals = level.flatMap((parent) =>
+      [...stepsFrom(actions, parent.state)].flatMap((step) => {
         fired.set(step.action, fired.get(step.action) + 1);
-        if (keyOf(step.state) === keyOf(state)) return [];
-        return [
-          {
-            before: normalize(state),
-            state: step.state,
-            trace: { initial: trace.initial, steps: [...trace.steps, step] },
-          },
-        ];
+        return keyOf(step.state) === keyOf(parent.state)
+          ? []
+          : [{ before: parent.state, state: step.state, step, parent }];
       }),
     );
   }

@@ -32,6 +32,8 @@ export class Planes {
   byCell = new Int32Array(0);
   /** At `2 * word + side`: the bits that are on in any lane. */
   anywhere = new Int32Array(0);
+  /** Likewise: 1 if every lane has just those bits on. */
+  private uniform = new Uint8Array(0);
   /** By bit: its place in `byCell` for side 0, or a spare one. */
   private places = new Int32Array(0);
   private cells: CellTables | undefined;
@@ -47,6 +49,7 @@ export class Planes {
       const { byBit, anywhere } = this;
       (this.byBit = new Int32Array(64 * words)).set(byBit);
       (this.anywhere = new Int32Array(2 * words)).set(anywhere);
+      this.uniform = new Uint8Array(2 * words);
       this.places = new Int32Array(32 * words);
     }
     this.places.fill(spare);
@@ -68,9 +71,19 @@ export class Planes {
         any |= value;
         all &= value;
       }
+      // In a random walk or a thin search, one state follows another that differs in a few bits.
+      const changed = this.uniform[2 * word + side] === 1 ? any ^ this.anywhere[2 * word + side]! : -1;
       this.anywhere[2 * word + side] = any;
-      if (any === all) for (let bit = 0; bit < 32; bit++) square[bit] = (any << (31 - bit)) >> 31;
-      else transpose(square);
+      this.uniform[2 * word + side] = any === all ? 1 : 0;
+      if (any === all) {
+        for (let rest = changed; rest !== 0; rest &= (rest - 1) | 0) {
+          const bit = 31 - Math.clz32(rest & (0 - rest));
+          byBit[word * 64 + bit * 2 + side] = byCell[places[word * 32 + bit]! + side * NARROW_BITS] =
+            (any << (31 - bit)) >> 31;
+        }
+        continue;
+      }
+      transpose(square);
       for (let bit = 0; bit < 32; bit++) {
         const plane = square[bit]!;
         byBit[word * 64 + bit * 2 + side] = plane;
