@@ -148,7 +148,7 @@ export const TABLES = [
       pair('A token ring of 1,647,086 states, with liveness and without', () =>
         [true, false].map((live) => hustings(`check specs/token-ring.ts -p live=${live}`)),
       ),
-      naive('opaque'),
+      naive('odometer'),
       naive('hanoi'),
     ],
   },

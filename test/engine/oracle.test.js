@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { Layout } from '../../src/engine/packing/layout.js';
 import { Branch } from '../../src/engine/packing/shape.js';
+import { Pacer } from '../../src/engine/threads/pacer.js';
 import { agreesWithOracle, leaveSharedRoundsToWorkers, withoutAudits } from '../support/agreement.js';
 
 // For a longer hunt: RUNS=2000 SEED=7 npx vitest run oracle
@@ -47,6 +48,13 @@ describe.each([true, false])('on random specs, with symmetry %s, the oracle agre
     const opening = vi.spyOn(Branch.prototype, 'present');
     await run(agreesWithOracle({ symmetry, workers: 1 }), 2 * runs, 4);
     expect(opening).toHaveBeenCalled();
+  });
+
+  it('the engine that keeps changing between the trees and the plain semantics', { timeout }, async () => {
+    withoutAudits();
+    let asked = 0;
+    vi.spyOn(Pacer.prototype, 'prefersPlain', 'get').mockImplementation(() => asked++ % 3 === 0);
+    await run(agreesWithOracle({ symmetry, workers: 1 }), runs / 2, 5);
   });
 
   it('the plain mode', { timeout }, async () => {

@@ -19,8 +19,8 @@ export function withoutAudits() {
 /** The main thread would take all of a small level before a worker woke. Here it is offered none of a shared round. */
 export function leaveSharedRoundsToWorkers() {
   const { work } = Hand.prototype;
-  vi.spyOn(Hand.prototype, 'work').mockImplementation(function (job) {
-    return work.call(this, this.expander.tutor ? job : { ...job, blocks: [], control: new Int32Array(2) });
+  vi.spyOn(Hand.prototype, 'work').mockImplementation(function (job, stepper) {
+    return work.call(this, this.expander.tutor ? job : { ...job, blocks: [], control: new Int32Array(2) }, stepper);
   });
 }
 

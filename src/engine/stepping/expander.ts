@@ -44,7 +44,7 @@ export class Expander {
   expand(batch: Batch, stepper: Stepper = this.stepper): void {
     for (;;) {
       this.step(batch, stepper);
-      if (!this.tables.symmetry || batch.deferred === batch.lanes || this.canonicalise(batch)) return;
+      if (!this.tables.symmetry || batch.deferred === batch.lanes || this.canonicalise(batch, stepper)) return;
       if (this.tutor) continue;
       batch.deferred = batch.lanes;
       return;
@@ -61,8 +61,8 @@ export class Expander {
   }
 
   /** Returns false if the batch must be stepped again. Plain steps are too costly to repeat, so those are copied. */
-  private canonicalise(batch: Batch): boolean {
-    const original = this.stepper === this.trees ? undefined : batch.successors.slice(0, batch.count * batch.words);
+  private canonicalise(batch: Batch, stepper: Stepper): boolean {
+    const original = stepper === this.trees ? undefined : batch.successors.slice(0, batch.count * batch.words);
     while (this.refresh(batch)) {
       this.canonicaliser.canonicalise(batch);
       if (!this.lackedImages()) return true;

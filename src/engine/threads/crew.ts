@@ -7,6 +7,7 @@ import { Store } from '../store/store.js';
 import type { Ranges } from '../store/visited.js';
 import { Hand } from './hand.js';
 import { type Job, NEXT_BLOCK, type Report, type Task } from './job.js';
+import { Pacer } from './pacer.js';
 import { Pool } from './pool.js';
 
 const ROUND_MS = 25;
@@ -40,6 +41,7 @@ export class Crew {
   /** Called now and then, when the event loop has had a turn. */
   onPause: () => void = () => {};
   readonly #pool = new Pool();
+  readonly #pacer = new Pacer();
   /** The main thread's, for working beside the others: like theirs, it changes no tables. */
   readonly #peer = new Hand(new Expander());
   readonly #control = sharedInts(2);
@@ -77,7 +79,11 @@ export class Crew {
       }
       const queue = deferred.length > 0 ? deferred : fresh;
       const blocks = takeBlocks(queue);
-      const shareable: boolean = queue === fresh && !mostlyMissing && sizeOf(blocks) >= this.staffing.smallestShared;
+      const shareable: boolean =
+        queue === fresh &&
+        !mostlyMissing &&
+        !this.#pacer.prefersPlain &&
+        sizeOf(blocks) >= this.staffing.smallestShared;
       const shared: boolean = shareable && (await this.#hire());
       const reports: Report[] = await this.#round(task, blocks, shared);
       pushBack(queue, blocks, this.#control[NEXT_BLOCK]);
@@ -134,8 +140,10 @@ export class Crew {
     const job: Job = { task, blocks, control, milliseconds: ROUND_MS, quota: shared ? room / this.threads : room };
     if (!shared) {
       const { runs } = this.machine.learner;
-      const report = this.lead.work(job);
+      const started = performance.now();
+      const report = this.lead.work(job, this.#pacer.prefersPlain ? this.machine.plainStepper : undefined);
       report.lessons = this.machine.learner.runs - runs;
+      if (task.kind !== 'rehash') this.#pacer.note(performance.now() - started, report.expanded, report.lessons);
       return [report];
     }
     const tables = this.machine.tables();

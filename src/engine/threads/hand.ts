@@ -1,5 +1,5 @@
 import { lowestBit } from '../ints.js';
-import { Batch } from '../stepping/batch.js';
+import { Batch, type Stepper } from '../stepping/batch.js';
 import type { Expander } from '../stepping/expander.js';
 import { link } from '../store/graph.js';
 import { hashOf } from '../store/hash.js';
@@ -18,6 +18,7 @@ export class Hand {
   private batch: Batch | undefined;
   private readonly indexes = new Int32Array(LANES);
   private readonly arrivals = new Uint8Array(LANES);
+  private stepper: Stepper | undefined;
   private added = 0;
 
   constructor(
@@ -26,7 +27,8 @@ export class Hand {
     private readonly lanes: number = LANES,
   ) {}
 
-  work(job: Job): Report {
+  work(job: Job, stepper?: Stepper): Report {
+    this.stepper = stepper;
     const { task, blocks, control } = job;
     const report: Report = {
       expanded: 0,
@@ -87,7 +89,7 @@ export class Hand {
     for (let lane = 0; lane < size; lane++) visited.load(indexes[lane]!, batch.states, lane * batch.words, batch.words);
     batch.arrivals = task.kind === 'explore' ? this.arrivals : undefined;
     if (batch.arrivals) for (let lane = 0; lane < size; lane++) this.arrivals[lane] = visited.arrivalOf(indexes[lane]!);
-    this.expander.expand(batch);
+    this.expander.expand(batch, this.stepper);
     if (batch.deferred === batch.lanes) {
       this.list(batch.lanes, report.deferred);
       return true;
