@@ -17,10 +17,22 @@ interface Point {
   y: number;
 }
 
+const place = ({ x, y }: Point): string => `${Math.round(x)} ${Math.round(y)}`;
+
+function curveBack(from: Point, to: Point): string {
+  const end = { x: to.x + 22, y: to.y };
+  const bends = [
+    { x: from.x + 60, y: from.y - 20 },
+    { x: end.x + 40, y: end.y + 20 },
+  ];
+  return `M${place({ x: from.x + 22, y: from.y })}C${[...bends, end].map(place).join(' ')}`;
+}
+
 /** Every state within the bounds, with no symmetry. Steps between the same two states share an edge. */
 export function graphOf(definition: Definition, params: string[]): StateGraph {
-  const graph = new Graph().setGraph({ ranksep: 36, nodesep: 16, edgesep: 8, marginx: 12, marginy: 12 });
+  const graph = new Graph().setGraph({ ranksep: 36, nodesep: 16, edgesep: 8, marginx: 44, marginy: 12 });
   const states = new Map<string, { state: unknown; route: Route }>();
+  const edges = new Map<string, { from: string; to: string; name: string; steps: string[] }>();
   function reach(state: unknown, route: Route): string {
     const key = keyOf(state);
     if (!states.has(key)) states.set(key, { state, route });
@@ -34,16 +46,13 @@ export function graphOf(definition: Definition, params: string[]): StateGraph {
       if (keyOf(step.state) === from || !isWithinBounds(definition, step.state)) continue;
       const to = reach(step.state, { ...route, steps: [...route.steps, choice] });
       const text = `${printable(step.action)} ${showArgs(step.args)}`;
-      const { text: others, name = printable(step.action) } = graph.edge(from, to) ?? {};
-      graph.setEdge(from, to, {
-        text: others ? `${others}\n${text}` : text,
-        name,
-        labelpos: 'c',
-        width: name.length * CHARACTER,
-        height: 14,
-      });
+      const edge = edges.get(from + to) ?? { from, to, name: printable(step.action), steps: [] };
+      edges.set(from + to, { ...edge, steps: [...edge.steps, text] });
+      // Only steps to the next level are laid out, so that a state's row is its distance from the start.
+      if (states.get(to)!.route.steps.length > route.steps.length)
+        graph.setEdge(from, to, { labelpos: 'c', width: edge.name.length * CHARACTER, height: 14 });
     }
-    if (states.size > MOST.states || graph.edgeCount() > MOST.edges)
+    if (states.size > MOST.states || edges.size > MOST.edges)
       throw new SpecError(
         `The model is too large to draw: the limit is ${MOST.states} states and ${MOST.edges} edges. Use smaller parameters.`,
       );
@@ -64,9 +73,11 @@ export function graphOf(definition: Definition, params: string[]): StateGraph {
         violated: violatedAt(definition, undefined, state) !== undefined,
       };
     }),
-    edges: graph.edges().map((edge: { v: string; w: string }) => {
-      const { points, text, name, x, y } = graph.edge(edge) as { points: Point[]; text: string; name: string } & Point;
-      return { text, name, x, y, path: `M${points.map(({ x, y }) => `${Math.round(x)} ${Math.round(y)}`).join('L')}` };
+    edges: [...edges.values()].map(({ from, to, name, steps }) => {
+      const text = steps.join('\n');
+      if (!graph.hasEdge(from, to)) return { text, path: curveBack(graph.node(from), graph.node(to)) };
+      const { points, x, y } = graph.edge(from, to) as { points: Point[] } & Point;
+      return { text, label: { name, x, y }, path: `M${points.map(place).join('L')}` };
     }),
   };
 }

@@ -41,7 +41,8 @@ export interface StateGraph {
   width: number;
   height: number;
   nodes: { x: number; y: number; text: string; violated: boolean; route: Route; key: string }[];
-  edges: { path: string; text: string; name: string; x: number; y: number }[];
+  /** One that leads no further from the start has no label. */
+  edges: { path: string; text: string; label?: { name: string; x: number; y: number } }[];
 }
 
 export interface Questions {

@@ -62,7 +62,8 @@ export function statusOf(state: unknown, lane: string, lanes: readonly string[])
     fields
       .filter(([name, value]) => pattern.test(name) && types.includes(typeof value))
       .sort((a, b) => a[0].length - b[0].length)[0]?.[1];
-  const role = named(ROLE, ['string']);
+  const role =
+    named(ROLE, ['string']) ?? fields.find(([, value]) => typeof value === 'string' && !lanes.includes(value))?.[1];
   // A node whose `coordinator` is itself is the coordinator.
   const [title, holder] = fields.find(([, value]) => typeof value === 'string' && lanes.includes(value)) ?? [];
   const term = named(TERM, ['number', 'bigint']);

@@ -27,7 +27,7 @@ function Message({ arrow, frame }: { arrow: Arrow; frame: Frame }): JSX.Element 
   const span = xOf(frame, to) - x;
   const [endX, endY] =
     ended === undefined
-      ? [x + (side || 1) * frame.laneWidth * 0.45, y + 8 / (Math.abs(to - from) || 1)]
+      ? [x + (side || 1) * frame.laneWidth * 0.45, y + 4]
       : [lost ? x + span - side * frame.laneWidth * 0.35 : x + span - side * 8, yOf(frame, ended)];
   const kind = ended === undefined ? 'pending' : lost ? 'lost' : 'received';
   const path =
@@ -119,7 +119,11 @@ export function Lanes({ story, frame, roles }: { story: Story; frame: Frame; rol
   const shown = Array.from({ length: last - first + 1 }, (_, at) => first + at);
   const [width, top, height] = [story.lanes.length * laneWidth, first * rowHeight, shown.length * rowHeight];
   const end = story.scenes.length * rowHeight;
-  const arrows = story.arrows.filter(({ sent, ended = sent }) => sent <= last && ended >= first);
+  const inView = story.arrows.filter(({ sent, ended = sent }) => sent <= last && ended >= first);
+  // Messages that are never delivered share one stub on each side of their sender.
+  const keyOf = (arrow: Arrow): unknown =>
+    arrow.ended ? arrow : `${arrow.sent} ${arrow.from} ${arrow.to < arrow.from}`;
+  const arrows = [...new Map(inView.map((arrow) => [keyOf(arrow), arrow])).values()];
   return (
     <svg
       class="lanes"

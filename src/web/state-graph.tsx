@@ -17,24 +17,28 @@ export function StateGraph({ params, here, revision, onGo }: Props): JSX.Element
     <section>
       <h2>The state graph</h2>
       <p class="dim">
-        {graph.nodes.length} states, numbered breadth-first. ✗ violates a property. Choose a state to see it below.
+        {graph.nodes.length} states, in rows by distance from the start. A dashed step leads no further. ✗ violates a
+        property. Choose a state to see it below.
       </p>
       <div class="graph">
         <svg width={graph.width} height={graph.height} aria-label="The state graph">
           <marker id="tip" viewBox="-8 -4 8 8" markerWidth={8} markerHeight={8} orient="auto">
             <path d="M-8 -3L0 0L-8 3Z" />
           </marker>
-          {graph.edges.map(({ path, text }) => (
-            <path key={path} class="edge" d={path} marker-end="url(#tip)">
+          {graph.edges.map(({ path, text, label }) => (
+            <path key={path} class={label ? 'edge' : 'edge back'} d={path} marker-end="url(#tip)">
               <title>{text}</title>
             </path>
           ))}
-          {graph.edges.map(({ path, text, name, x, y }) => (
-            <text key={path} class="name" x={x} y={y}>
-              <title>{text}</title>
-              {name}
-            </text>
-          ))}
+          {graph.edges.map(
+            ({ path, text, label }) =>
+              label && (
+                <text key={path} class="name" x={label.x} y={label.y}>
+                  <title>{text}</title>
+                  {label.name}
+                </text>
+              ),
+          )}
           {graph.nodes.map(({ x, y, text, violated, route, key }, at) => (
             <a
               key={key}
