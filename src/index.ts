@@ -14,6 +14,8 @@ export type { ClusterOptions, Faults, NetworkOptions, TimerOptions } from './kit
 export type { ClusterState, Envelope, NodeState, Protocol } from './kit/state.js';
 export type { ReportFormat } from './report/report.js';
 export { renderReport, writeReport } from './report/results.js';
+export { checkObserved, type ObservedOptions, type ObservedResult } from './observe/check-observed.js';
+export type { Observation } from './observe/observation.js';
 export type { ReplayResult } from './saved/replay.js';
 export { replayTrace, saveTrace } from './saved/saved.js';
 export { follow, type ScriptedRun, type ScriptStep } from './script/follow.js';

@@ -2,30 +2,35 @@
 import type { Frozen, Id } from 'hustings';
 import { noteWin } from '../shared/failover.js';
 import { declareStanding } from '../shared/timing.js';
-import { type Context, compareOptimes, optimeOf, type Reason, type State } from './state.js';
+import { startsInSync } from './membership.js';
+import { type Context, compareConfigs, compareOptimes, optimeOf, type Reason, type State } from './state.js';
 import { declareRenumbering, dropSpentRequests, enter, meetTerm, rearm, stepDown } from './terms.js';
 
 type S = Frozen<State>;
 
 export function declareElection(context: Context) {
-  const { c, p, nodes, member, majority, votesOf } = context;
+  const { c, p, nodes, setOf, isObserved } = context;
   const isRationed = p.tick === 0 && p.timing === 'any';
+  const maySync = isObserved || startsInSync(p);
+  const hasConfigs = isObserved || p.reconfig !== 'none';
 
   // _getMyUnelectableReason. Other members' priorities play no part. Its view of who is up may be stale, so with no
   // clock it is let stand without a majority in reach: that only adds behaviours.
   const mayStand = (s: S, i: Id): boolean =>
-    member[i].priority > 0 &&
+    setOf(s, i).member[i].priority > 0 &&
     s.node[i].role === 'secondary' &&
+    !(maySync && s.node[i].syncing) &&
     !c.isRunning(s, i, 'freeze') &&
-    (isRationed ? s.history.elections < p.elections : votesOf(nodes.filter((j) => c.canReach(s, i, j))) >= majority);
+    (isRationed ? s.history.elections < p.elections : reachesMajority(context, s, i));
 
   function requestVotes(s: State, i: Id, dryRun: boolean): void {
     const me = s.node[i];
     enter(context, s, i, dryRun ? 'dry run' : 'candidate');
     me.yeses = 1;
     // Every voter is asked, even one that is seen as down. A dry run names the present term, not the next.
+    const request = { term: me.term, dryRun, optime: optimeOf(me), ...(hasConfigs && { config: me.config }) };
     for (const j of c.others(i))
-      if (member[j].votes > 0) c.call(s, i, j, { kind: 'RequestVotes', term: me.term, dryRun, optime: optimeOf(me) });
+      if (setOf(s, i).member[j].votes > 0) c.call(s, i, j, { kind: 'RequestVotes', ...request });
   }
 
   // lastVote is on disk before anything is sent.
@@ -41,7 +46,7 @@ export function declareElection(context: Context) {
   // Counting stops at a majority.
   function advance(s: State, i: Id): void {
     const me = s.node[i];
-    if (me.yeses < majority || me.needs !== null) return;
+    if (me.yeses < setOf(s, i).majority || me.needs !== null) return;
     if (me.role === 'dry run') return standForReal(s, i);
     enter(context, s, i, 'primary');
     me.primary = null;
@@ -67,9 +72,11 @@ export function declareElection(context: Context) {
     .do((s, { i, me, msg }) => {
       meetTerm(context, s, i, msg.term);
       if (me.pendingTerm !== null) stepDown(context, s, i);
+      const { member } = setOf(s, i);
       const refused =
         // The configs differ, or the names of the sets do.
         isStranger(i) !== isStranger(msg.from) ||
+        (hasConfigs && compareConfigs(msg.config!, me.config!) < 0) ||
         msg.term < me.term ||
         compareOptimes(msg.optime, optimeOf(me)) < 0 ||
         // Unlike Raft, this refuses the same candidate too. A dry run gets a yes even from a healthy primary.
@@ -89,7 +96,7 @@ export function declareElection(context: Context) {
       }
       c.reply(s, msg, { kind: 'VoteReply', vote: yes ? 'yes' : msg.term < me.term ? 'higher term' : 'no' });
       // Where a candidate may give up at any moment, a refusal could make it do nothing new.
-      if (!yes && isRationed) c.discard(s, (reply) => reply.kind === 'VoteReply' && reply.vote !== 'yes');
+      if (!yes && isRationed && !isObserved) c.discard(s, (reply) => reply.kind === 'VoteReply' && reply.vote !== 'yes');
     });
 
   // A higher term in a reply fails the election, but is not adopted.
@@ -112,7 +119,7 @@ export function declareElection(context: Context) {
   const isIdle = (s: S): boolean =>
     s.net.size === 0 && nodes.every((i) => s.node[i].role === 'secondary' || s.node[i].role === 'primary');
   const mayRenumber =
-    p.timing !== 'any' && p.writes + p.restarts === 0 ? declareRenumbering(context, isIdle) : () => false;
+    p.timing !== 'any' && p.writes + p.restarts === 0 && !hasConfigs ? declareRenumbering(context, isIdle) : () => false;
   const isQuiet = (s: S): boolean => isIdle(s) && !mayRenumber(s);
 
   if (p.tick > 0) {
@@ -124,10 +131,26 @@ export function declareElection(context: Context) {
       isQuiet,
     });
   }
+
+  // An operator may tell any electable secondary to stand, whatever its priority and however healthy the primary.
+  if (p.stepUps > 0) {
+    c.step('replSetStepUp')
+      .when((s, { i }) => s.history.stepUps! < p.stepUps && mayStand(s, i))
+      .for('skipDryRun', [false, true])
+      .do((s, { i, skipDryRun }) => {
+        s.history.stepUps!++;
+        stand(s, i, skipDryRun ? 'handoff' : 'step-up');
+      });
+  }
   return { mayStand, stand, isQuiet };
 }
 
 export type Election = ReturnType<typeof declareElection>;
+
+export function reachesMajority({ c, nodes, setOf }: Context, s: S, i: Id): boolean {
+  const { votesOf, majority } = setOf(s, i);
+  return votesOf(nodes.filter((j) => c.canReach(s, i, j))) >= majority;
+}
 
 /** Whether heartbeats from a primary of its own term, or a later one, can reach it. */
 export function hearsPrimary({ c }: Context, s: S, i: Id): boolean {

@@ -1,11 +1,12 @@
 // From processHeartbeatResponse and checkMemberTimeouts.
 import type { Id } from 'hustings';
+import { reachesMajority } from './election.js';
 import { noteProgress } from './replication.js';
 import { type Context, compareOptimes, optimeOf, type State } from './state.js';
 import { meetTerm, rearm, stepDown } from './terms.js';
 
 export function declareHeartbeats(context: Context): void {
-  const { c, p, nodes, member, majority, isRanked, votesOf } = context;
+  const { c, p, nodes, member, isRanked } = context;
   /** Only an arbiter's vote and a takeover depend on who is seen as primary. */
   const tracksPrimary = (i: Id): boolean =>
     member[i].arbiter || (member[i].priority > 0 && (isRanked || p.writes > 0 || p.bug === 'equal-takeover'));
@@ -54,6 +55,6 @@ export function declareHeartbeats(context: Context): void {
   // Members that are silent for an election timeout leave it without a majority.
   c.step('lose majority')
     .fair('weak')
-    .when((s, { i, me }) => me.role === 'primary' && votesOf(nodes.filter((j) => c.canReach(s, i, j))) < majority)
+    .when((s, { i, me }) => me.role === 'primary' && !reachesMajority(context, s, i))
     .do((s, { i }) => stepDown(context, s, i));
 }

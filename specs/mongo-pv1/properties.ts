@@ -1,7 +1,7 @@
 import type { Frozen, Id } from 'hustings';
 import { declareStopwatch } from '../shared/failover.js';
 import { canSplit, hasOneWinnerPerTerm, isSplit } from '../shared/terms.js';
-import { hearsPrimary } from './election.js';
+import { hearsPrimary, reachesMajority } from './election.js';
 import type { Context, State } from './state.js';
 
 type S = Frozen<State>;
@@ -50,9 +50,9 @@ function declareLiveness({ c: { m }, p, nodes, member, isRanked }: Context): voi
 }
 
 function declareClaims(context: Context): void {
-  const { c, p, nodes, member, majority, votesOf } = context;
+  const { c, p, nodes, member } = context;
   const { m } = c;
-  const hasMajority = (s: S, i: Id): boolean => votesOf(nodes.filter((j) => c.canReach(s, i, j))) >= majority;
+  const hasMajority = (s: S, i: Id): boolean => reachesMajority(context, s, i);
   const deposed = (before: S, after: S): Id[] =>
     primariesOf(nodes, before).filter((i) => after.node[i].role !== 'primary');
 
@@ -101,7 +101,7 @@ function declareWitnesses({
   const holders = voters.filter((i) => !member[i].arbiter);
   const rivals = Math.min(p.elections, live.filter((i) => member[i].priority > 0).length);
   const firstTerm = p.start === 'cold' ? 1 : 2;
-  if (p.steady || rivals === 0 || voters.length < majority || holders.length < majority) return;
+  if (p.steady || p.reconfig !== 'none' || rivals === 0 || voters.length < majority || holders.length < majority) return;
 
   m.sometimes('an election is won', (s) => s.history.won.some(({ term }) => term >= firstTerm));
   if (voters.length > majority) {

@@ -8,7 +8,8 @@ const timeOf = (entry: Optime): number => entry.time;
 
 // The commit point is the highest optime that a write majority has reached, if that is in the primary's own term. It
 // stops moving once the primary has met a higher term.
-function advanceCommitPoint({ p, nodes, writeMajority, votesOf }: Context, s: State, i: Id): void {
+function advanceCommitPoint({ p, nodes, setOf }: Context, s: State, i: Id): void {
+  const { writeMajority, votesOf } = setOf(s, i);
   const me = s.node[i];
   if (me.pendingTerm !== null && p.bug !== 'stale-commit') return;
   const hasReached = (j: Id, entry: Optime): boolean =>
@@ -23,7 +24,7 @@ function advanceCommitPoint({ p, nodes, writeMajority, votesOf }: Context, s: St
 
 /** Primary `i` learns how far `j` is. Non-voters and arbiters do not count, nor do optimes from before its term. */
 export function noteProgress(context: Context, s: State, i: Id, j: Id): void {
-  const { votes, arbiter } = context.member[j];
+  const { votes, arbiter } = context.setOf(s, i).member[j];
   const [me, optime] = [s.node[i], optimeOf(s.node[j])];
   if (votes === 0 || arbiter || optime.term < me.term) return;
   if (me.progress[j] === undefined || compareOptimes(optime, me.progress[j]) > 0) me.progress[j] = { ...optime };

@@ -9,11 +9,26 @@ export interface Optime {
   time: number;
 }
 
-export type Reason = 'timeout' | 'priority takeover' | 'catch-up takeover' | 'handoff';
+/** Which of the sets is in force, and the version and term that order configs. A forced one has the term -1. */
+export interface Config {
+  set: number;
+  version: number;
+  term: number;
+}
+
+export interface VoteRequest {
+  kind: 'RequestVotes';
+  term: number;
+  dryRun: boolean;
+  optime: Optime;
+  config?: Config | undefined;
+}
+
+export type Reason = 'timeout' | 'priority takeover' | 'catch-up takeover' | 'handoff' | 'step-up';
 
 export interface Pv1 {
-  /** The term itself is not stored. */
-  durable: { lastVote: { term: number; candidate: Id } | null; log: Optime[] };
+  /** The term itself is not stored. There is a config only where it can change. */
+  durable: { lastVote: { term: number; candidate: Id } | null; log: Optime[]; config?: Config };
   volatile: {
     term: number;
     role: 'secondary' | 'dry run' | 'candidate' | 'primary';
@@ -28,15 +43,20 @@ export interface Pv1 {
     progress: Partial<Record<Id, Optime>>;
     /** Kept on a primary and on an arbiter, which are the two that act on it. */
     commitPoint: Optime | null;
+    /** In initial sync, or recovering: it votes, but may not stand. */
+    syncing?: true | undefined;
   };
   message:
-    | { kind: 'RequestVotes'; term: number; dryRun: boolean; optime: Optime }
+    | VoteRequest
     | { kind: 'VoteReply'; vote: 'yes' | 'no' | 'higher term' }
     | { kind: 'StepUp' };
   history: {
     elections: number;
     writes: number;
     stepDowns: number;
+    stepUps?: number;
+    /** By voter: its latest yes that only a candidate's log shows. */
+    unseenVotes?: Partial<Record<Id, { term: number; candidate: Id }>>;
     won: ValueSet<{ term: number; leader: Id }>;
     /** Each committed entry, with the term in which it was committed. */
     committed: ValueSet<{ entry: Optime; term: number }>;
@@ -53,9 +73,13 @@ export type State = ClusterState<Pv1>;
 export interface Context extends ReplicaSet {
   c: Cluster<Pv1>;
   p: Params;
+  /** The members as the config of `i` has them. */
+  setOf(s: Frozen<State>, i: Id): ReplicaSet;
+  /** Whether real logs are being followed. A search may drop messages that change nothing, but a log shows them. */
+  isObserved: boolean;
 }
 
-const NOTHING: Optime = { term: 0, time: 0 };
+export const NOTHING: Optime = { term: 0, time: 0 };
 
 /** An arbiter has no log, and goes by the last commit point that it has heard of. */
 export function optimeOf({ log, commitPoint }: Frozen<State>['node'][Id]): Optime {
@@ -64,3 +88,7 @@ export function optimeOf({ log, commitPoint }: Frozen<State>['node'][Id]): Optim
 
 /** Positive when `a` is the later. */
 export const compareOptimes = (a: Optime, b: Optime): number => a.term - b.term || a.time - b.time;
+
+/** ConfigVersionAndTerm: positive when `a` is the newer. If either has no term, the versions decide. */
+export const compareConfigs = (a: Omit<Config, 'set'>, b: Omit<Config, 'set'>): number =>
+  (a.term >= 0 && b.term >= 0 && a.term - b.term) || a.version - b.version;

@@ -10,7 +10,7 @@ type S = Frozen<State>;
 const FRESH_ENOUGH_SECONDS = 2;
 
 export function declareTakeovers(context: Context, { mayStand, stand, isQuiet }: Election): void {
-  const { c, p, nodes, member, writeMajority, isRanked, votesOf } = context;
+  const { c, p, nodes, member, isRanked, setOf } = context;
   const inReach = (s: S, i: Id): Id[] => nodes.filter((j) => c.canReach(s, i, j) && !member[j].arbiter);
   const latestKnown = (s: S, i: Id): Optime =>
     inReach(s, i)
@@ -61,14 +61,14 @@ export function declareTakeovers(context: Context, { mayStand, stand, isQuiet }:
   /** The highest priority, and then the lowest index. */
   const heirOf = (s: S, i: Id): Id | undefined =>
     caughtUp(s, i)
-      .filter((j) => j !== i && member[j].priority > 0)
+      .filter((j) => j !== i && setOf(s, i).member[j].priority > 0)
       .sort((a, b) => member[b].priority - member[a].priority)[0];
 
   // The command fails unless a write majority and an electable secondary hold its last entry. It may not stand again
   // for a while, and it asks that secondary to stand at once, with no dry run.
   c.step('replSetStepDown')
     .when((s, { me }) => me.role === 'primary' && s.history.stepDowns < p.stepDowns)
-    .when((s, { i }) => votesOf(caughtUp(s, i)) >= writeMajority && heirOf(s, i) !== undefined)
+    .when((s, { i }) => setOf(s, i).votesOf(caughtUp(s, i)) >= setOf(s, i).writeMajority && heirOf(s, i) !== undefined)
     .do((s, { i }) => {
       s.history.stepDowns++;
       c.send(s, i, heirOf(s, i)!, { kind: 'StepUp' });

@@ -11,7 +11,8 @@ export function rearm({ c, p, member }: Context, s: State, i: Id): void {
  * Drops the requests, to or from `i`, that can never have an effect: nobody waits for the reply, the voter will never
  * be in a lower term, and it could record no vote.
  */
-export function dropSpentRequests({ c, p }: Context, s: State, i: Id): void {
+export function dropSpentRequests({ c, p, isObserved }: Context, s: State, i: Id): void {
+  if (isObserved) return;
   const lastVoteTerm = (j: Id): number => (p.bug === 'forget-vote' ? 0 : (s.node[j].lastVote?.term ?? 0));
   const lowestTerm = (j: Id): number => (p.restarts === 0 ? s.node[j].term : lastVoteTerm(j));
   c.discard(

@@ -28,7 +28,7 @@ export interface ScriptedRun<S, P> {
 
 const MAX_LISTED = 12;
 
-function matches(value: unknown, wanted: unknown): boolean {
+export function matches(value: unknown, wanted: unknown): boolean {
   if (!isObject(wanted) || containerKind(wanted) !== 'record' || !isObject(value)) return equal(value, wanted);
   return Object.entries(wanted).every(([key, part]) => matches(Reflect.get(value, key), part));
 }
