@@ -22,8 +22,7 @@ export default defineSpec(
     const isFirstApart = p.stranger !== 'none' || p.reconfig !== 'none' || p.initialSync;
 
     // A handoff goes to the lowest index among equals, so with one no two members are alike.
-    if (p.stepDowns === 0)
-      for (const group of set.alike(nodes.slice(Number(isFirstApart)))) c.m.symmetric(group);
+    if (p.stepDowns === 0) for (const group of set.alike(nodes.slice(Number(isFirstApart)))) c.m.symmetric(group);
     declareTakeovers(context, declareElection(context));
     declareHeartbeats(context);
     if (p.writes > 0) declareReplication(context);

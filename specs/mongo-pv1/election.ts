@@ -90,13 +90,15 @@ export function declareElection(context: Context) {
         member[me.primary].priority >= member[msg.from].priority;
       if (p.extra && loyal && !refused) s.history.refusedOnPriority = true;
       const yes = !refused && !loyal;
+      if (isObserved) s.history.saidYes = yes;
       if (yes && !msg.dryRun) {
         me.lastVote = { term: msg.term, candidate: msg.from };
         dropSpentRequests(context, s, i);
       }
       c.reply(s, msg, { kind: 'VoteReply', vote: yes ? 'yes' : msg.term < me.term ? 'higher term' : 'no' });
       // Where a candidate may give up at any moment, a refusal could make it do nothing new.
-      if (!yes && isRationed && !isObserved) c.discard(s, (reply) => reply.kind === 'VoteReply' && reply.vote !== 'yes');
+      if (!yes && isRationed && !isObserved)
+        c.discard(s, (reply) => reply.kind === 'VoteReply' && reply.vote !== 'yes');
     });
 
   // A higher term in a reply fails the election, but is not adopted.
@@ -119,7 +121,9 @@ export function declareElection(context: Context) {
   const isIdle = (s: S): boolean =>
     s.net.size === 0 && nodes.every((i) => s.node[i].role === 'secondary' || s.node[i].role === 'primary');
   const mayRenumber =
-    p.timing !== 'any' && p.writes + p.restarts === 0 && !hasConfigs ? declareRenumbering(context, isIdle) : () => false;
+    p.timing !== 'any' && p.writes + p.restarts === 0 && !hasConfigs
+      ? declareRenumbering(context, isIdle)
+      : () => false;
   const isQuiet = (s: S): boolean => isIdle(s) && !mayRenumber(s);
 
   if (p.tick > 0) {

@@ -101,7 +101,8 @@ function declareWitnesses({
   const holders = voters.filter((i) => !member[i].arbiter);
   const rivals = Math.min(p.elections, live.filter((i) => member[i].priority > 0).length);
   const firstTerm = p.start === 'cold' ? 1 : 2;
-  if (p.steady || p.reconfig !== 'none' || rivals === 0 || voters.length < majority || holders.length < majority) return;
+  if (p.steady || p.reconfig !== 'none' || rivals === 0 || voters.length < majority || holders.length < majority)
+    return;
 
   m.sometimes('an election is won', (s) => s.history.won.some(({ term }) => term >= firstTerm));
   if (voters.length > majority) {

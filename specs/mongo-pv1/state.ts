@@ -46,15 +46,14 @@ export interface Pv1 {
     /** In initial sync, or recovering: it votes, but may not stand. */
     syncing?: true | undefined;
   };
-  message:
-    | VoteRequest
-    | { kind: 'VoteReply'; vote: 'yes' | 'no' | 'higher term' }
-    | { kind: 'StepUp' };
+  message: VoteRequest | { kind: 'VoteReply'; vote: 'yes' | 'no' | 'higher term' } | { kind: 'StepUp' };
   history: {
     elections: number;
     writes: number;
     stepDowns: number;
     stepUps?: number;
+    /** The latest answer, which a log shows even if nobody waits for it. */
+    saidYes?: boolean;
     /** By voter: its latest yes that only a candidate's log shows. */
     unseenVotes?: Partial<Record<Id, { term: number; candidate: Id }>>;
     won: ValueSet<{ term: number; leader: Id }>;

@@ -41,7 +41,8 @@ export function replicaSet(p: { nodes: number; members: string; start: string })
   const listed = p.members === '' ? undefined : p.members.split(',').map((text) => toMember(text.trim().toLowerCase()));
   const nodes = ids('n', listed?.length ?? p.nodes);
   const member = byId(nodes, (i) => listed?.[nodes.indexOf(i)] ?? toMember('1'));
-  if (nodes.every((i) => member[i].priority === 0)) throw new Error('a replica set needs a member with a priority above 0.');
+  if (nodes.every((i) => member[i].priority === 0))
+    throw new Error('a replica set needs a member with a priority above 0.');
   if (p.start !== 'cold' && member[nodes.at(-1)!].priority === 0)
     throw new Error(`with start=${p.start} the last member led, so give it a priority above 0.`);
   return replicaSetOf(nodes, member);

@@ -7,6 +7,7 @@ import { printable } from '../text/escape.js';
 import { checkCommand } from './commands/check.js';
 import { initCommand } from './commands/init.js';
 import { listCommand } from './commands/list.js';
+import { addMongoCommands } from './mongo-program.js';
 import { PACKAGE_JSON } from './package-files.js';
 import { toNumber } from './params.js';
 
@@ -109,6 +110,8 @@ export function program(): Command {
     .option('--trace <file>', 'start with a saved trace open')
     .option('--port <n>', 'the port on 127.0.0.1 (default: a free one)', numberFor(PORT))
     .action(async (target, flags) => (await import('./commands/explore.js')).exploreCommand(target, flags));
+
+  addMongoCommands(hustings, REPORT_HELP);
 
   hustings.command('list').description('show the bundled specs and their parameters').action(listCommand);
 

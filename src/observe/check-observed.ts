@@ -29,6 +29,8 @@ export interface ObservedResult<S, E> {
   event?: E;
   /** A safety property that ruled out a behaviour on the way to that event. */
   property?: string;
+  /** One of the states that the system could be in after those events. */
+  state?: Frozen<S>;
   /** A behaviour that explains those events, hidden steps included. */
   trace?: Trace<Frozen<S>>;
 }
@@ -131,6 +133,7 @@ export function checkObserved<S, P, E extends Observation<NoInfer<S>>>(
     explained,
     ...(event && { event }),
     ...(verdict === 'violated' && property !== undefined && { property }),
+    ...(candidates[0] && { state: candidates[0].state as Frozen<S> }),
     ...(keepsTrace && candidates[0] && { trace: traceTo(candidates[0]) as Trace<Frozen<S>> }),
   });
 

@@ -43,7 +43,8 @@ export function stepFinder<S>(actions: readonly Action[], pattern: StepPattern):
     const names = [...new Set(actions.map((action) => action.name))];
     refuse(`There is no action ${quote(name)}. ${suggest(name, names, 'actions')}`);
   }
-  const bindingsOf = ({ clauses }: Action): string[] => clauses.flatMap((each) => ('binding' in each ? each.binding : []));
+  const bindingsOf = ({ clauses }: Action): string[] =>
+    clauses.flatMap((each) => ('binding' in each ? each.binding : []));
   const bindings = named.flatMap(bindingsOf);
   for (const key of Object.keys(args)) {
     if (!bindings.includes(key))

@@ -1,0 +1,55 @@
+import { createReadStream } from 'node:fs';
+import { pipeline, Readable } from 'node:stream';
+import { constants, createGunzip } from 'node:zlib';
+import { DecodeStream } from 'encoding-sniffer';
+import { problemWith } from '../../files/problems.js';
+import { refuse } from '../../spec/arguments.js';
+import { SpecError } from '../../spec/errors.js';
+import { quote } from '../../text/escape.js';
+
+const CHUNK_BYTES = 2 ** 17;
+/** Above the largest document that a server could log. */
+const MAX_LINE_MIB = 32;
+const GZIP_MAGIC = 0x1f;
+
+async function* textOf(file: string): AsyncGenerator<string> {
+  const chunks = createReadStream(file, { highWaterMark: CHUNK_BYTES })[Symbol.asyncIterator]();
+  const first = await chunks.next();
+  if (first.done) return;
+  const bytes = Readable.from(
+    (async function* () {
+      yield first.value;
+      yield* chunks;
+    })(),
+    { objectMode: false },
+  );
+  // A copy of a log that was still being compressed gives what it has.
+  const gunzip =
+    first.value[0] === GZIP_MAGIC && createGunzip({ finishFlush: constants.Z_SYNC_FLUSH, chunkSize: CHUNK_BYTES });
+  const text = new DecodeStream({ defaultEncoding: 'utf-8', maxBytes: 3 });
+  yield* pipeline([bytes, ...(gunzip ? [gunzip] : []), text], () => {}) as unknown as DecodeStream;
+}
+
+/** Streams a file's lines. `isWhole` is false for a last line that has no line end. */
+export async function eachLine(file: string, onLine: (line: string, isWhole: boolean) => void): Promise<void> {
+  let rest = '';
+  try {
+    for await (const text of textOf(file)) {
+      let from = 0;
+      for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', from)) {
+        onLine(rest + text.slice(from, end), true);
+        [rest, from] = ['', end + 1];
+      }
+      rest += text.slice(from);
+      if (rest.length > MAX_LINE_MIB * 2 ** 20)
+        refuse(`${quote(file)} has a line of over ${MAX_LINE_MIB} MiB, which is the limit. Is it a MongoDB log?`);
+    }
+  } catch (error) {
+    if (error instanceof SpecError || !(error as NodeJS.ErrnoException).code) throw error;
+    const isGzip = (error as NodeJS.ErrnoException).code!.startsWith('Z_');
+    refuse(
+      `Could not read ${quote(file)}: ${isGzip ? 'its gzip data is damaged. Copy it again' : `${problemWith(error)}. Give the path of each log file`}.`,
+    );
+  }
+  if (rest !== '') onLine(rest, false);
+}

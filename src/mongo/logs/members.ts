@@ -1,0 +1,106 @@
+// Whose lines are whose, and in what order each member wrote them.
+import { basename } from 'node:path';
+import { refuse } from '../../spec/arguments.js';
+import { quote } from '../../text/escape.js';
+import { machineOf } from '../config/config.js';
+import type { Configs } from './configs.js';
+import { groupBy, type LogEvent, only, type Segment } from './facts.js';
+
+const isNamed = ({ host, source }: Segment): boolean => host !== source;
+const single = <T>(items: readonly T[]): T | undefined => (new Set(items).size === 1 ? items[0] : undefined);
+const overlap = (a: Segment, b: Segment): boolean => a.firstTime < b.lastTime && b.firstTime < a.lastTime;
+const shortName = (host: string): string =>
+  machineOf(host)
+    .toLowerCase()
+    .replace(/^([a-z][^.]*)\..*/, '$1');
+const portOf = (host: string): string => host.slice(machineOf(host).length);
+
+function statedHost({ events }: Segment, configs: Configs): string | undefined {
+  let own: string | undefined;
+  for (const event of events) {
+    if (event.kind === 'self') return event.self;
+    if (event.kind === 'answer' && event.status.self) return event.status.self;
+    if (own || (event.kind !== 'request' && event.kind !== 'own index')) continue;
+    const { config, from } = configs.find(event.kind === 'request' ? event.request.config : undefined);
+    if (from !== 'guess') own = config.members[(event.kind === 'request' ? event.request : event).index]?.host;
+  }
+  return own;
+}
+
+/** The hosts that it cannot be: those that it speaks of or answers, and those whose own logs cover the same time. */
+function othersOf(segment: Segment, all: readonly Segment[], configs: Configs): Set<string | undefined> {
+  const spokenOf = segment.events.map((event) => {
+    if (event.kind === 'answer') return configs.find(event.request.config).config.members[event.request.index]?.host;
+    return 'peer' in event ? event.peer : undefined;
+  });
+  return new Set([
+    ...spokenOf,
+    ...all.filter((other) => isNamed(other) && overlap(other, segment)).map(({ host }) => host),
+  ]);
+}
+
+/** For a log that starts midway and never names its member. The surest clue comes first. */
+function deducedHost(segment: Segment, all: readonly Segment[], configs: Configs): string | undefined {
+  const others = othersOf(segment, all, configs);
+  const possible = configs.hosts.filter((host) => !others.has(host));
+  const [first] = segment.events;
+  const address = (first && 'address' in first && first.address) || '';
+  const words = segment.source
+    .replace(segment.file, basename(segment.file))
+    .toLowerCase()
+    .split(/[^a-z\d-]+/);
+  const stemOf = ({ source }: Segment): string => source.replace(/\.log\b[^/\\ ]*/, '');
+  const sameAs = (test: (other: Segment) => boolean): string[] =>
+    all.filter((other) => isNamed(other) && test(other) && !others.has(other.host)).map(({ host }) => host);
+  return (
+    single(sameAs(({ source }) => source === segment.source)) ??
+    single(possible.filter((host) => shortName(host) === shortName(address) && portOf(host) === portOf(address))) ??
+    single(possible) ??
+    single(sameAs((other) => stemOf(other) === stemOf(segment))) ??
+    single(possible.filter((host) => words.includes(shortName(host))))
+  );
+}
+
+/** Copies of a log may overlap, such as a file and its gzipped twin. */
+function withoutCopies(segments: Segment[]): Segment[] {
+  const seenIn = new Map<string, string>();
+  function isNew({ segment, line: _, ...event }: LogEvent): boolean {
+    const key = `${event.time} ${event.kind} ${'term' in event && event.term} ${'peer' in event && event.peer}`;
+    return (seenIn.get(key) ?? seenIn.set(key, segment.source).get(key)) === segment.source;
+  }
+  if (new Set(segments.map(({ source }) => source)).size === 1) return segments;
+  for (const segment of segments) segment.events = segment.events.filter(isNew);
+  return segments.filter(({ events }) => events.length > 0);
+}
+
+/** A clock can be set back, so within a file its order counts. */
+function inOrder(segments: Segment[]): Segment[] {
+  const files = [...groupBy(segments, ({ source }) => source).values()];
+  return files.sort((a, b) => a[0]!.firstTime - b[0]!.firstTime || a[0]!.lastTime - b[0]!.lastTime).flat();
+}
+
+/** Each member's segments, in order. One whose member cannot be told keeps the name of its file. */
+export function byMember(segments: readonly Segment[], configs: Configs): Map<string, Segment[]> {
+  const telling = segments.filter(({ events }) => events.length > 0);
+  for (const segment of telling) segment.host = statedHost(segment, configs) ?? segment.host;
+  for (const segment of telling)
+    if (!isNamed(segment)) segment.host = deducedHost(segment, telling, configs) ?? segment.host;
+  const members = [...groupBy(telling, ({ host }) => host)].sort(([a], [b]) => (a < b ? -1 : 1));
+  return new Map(members.map(([host, own]) => [host, withoutCopies(inOrder(own))]));
+}
+
+/** A set that was wiped and initiated again counts its terms from 1 again. Returns the segments of its latest life. */
+export function ofOneSet(segments: readonly Segment[]): Segment[] {
+  const configs = segments.flatMap(({ events }) => only(events, 'config')).sort((a, b) => a.time - b.time);
+  const latest = configs.at(-1);
+  const other = configs.find(({ config }) => config.name !== latest!.config.name);
+  if (other) {
+    const [one, two] = [other, latest!].map(
+      ({ config, segment }) => `${quote(config.name ?? '')} in ${quote(segment.file)}`,
+    );
+    refuse(`These logs are of two replica sets: ${one} and ${two}. Give the logs of one set at a time.`);
+  }
+  const earlier = configs.filter(({ setId }) => setId && latest!.setId && setId !== latest!.setId);
+  const ends = new Map(earlier.map(({ segment }) => [segment.source, segment.lastTime]));
+  return segments.filter(({ source, lastTime }) => lastTime > (ends.get(source) ?? -Infinity));
+}

@@ -1,0 +1,112 @@
+// From a file to its segments. Only lines about elections are kept.
+import { stripVTControlCharacters } from 'node:util';
+import { digits } from '../../output/style.js';
+import { refuse } from '../../spec/arguments.js';
+import { quote } from '../../text/escape.js';
+import type { Fact, Segment } from './facts.js';
+import { jsonFact } from './json-lines.js';
+import { eachLine } from './lines.js';
+import { detached } from './shell-text.js';
+import { TextLines } from './text-lines.js';
+
+const MAX_EVENTS = 1_000_000;
+const MAX_SOURCES = 1000;
+
+/** The start of a line in either format, wherever a prefix has pushed it. */
+const HEAD =
+  /\{"t": ?\{"\$date": ?"([^"]{19,35})"\}, ?"s": ?"\w+", *"c": ?"[^"]{1,20}", *"id": ?(\d+),|(\d{4}-\d\d-\d\dT[\d:.]{8,12}(?:Z|[+-]\d\d:?\d\d)) [IWEFD]\d? +([A-Z_-]+) +\[([^\]]{1,100})\] /;
+/** The parts of a prefix that change from line to line: times, process ids and line numbers. */
+const CHANGING =
+  /\d{4}-\d\d-\d\d[T ]\d\d:\S+|[A-Z][a-z]{2} +\d+ \d\d:\S+|\d\d:\d\d:\d\d\S*|\[\d+\]|(?<![^\s:])\d+(?![^\s:])/g;
+const MAX_PREFIX = 500;
+
+/** The lines of one member. `docker compose logs` and `kubectl logs --prefix` put several in one file. */
+class Source {
+  readonly segments: Segment[] = [];
+  readonly text = new TextLines();
+  #lastDate = '';
+  #self: string | undefined;
+
+  constructor(
+    private readonly file: string,
+    private readonly name: string,
+  ) {}
+
+  /** The time of the last line bounds the time of a crash. */
+  close(): void {
+    const segment = this.segments.at(-1);
+    if (segment) segment.lastTime = Date.parse(this.#lastDate) || segment.firstTime;
+  }
+
+  add(fact: Fact | undefined, date: string, line: number): void {
+    const self = fact?.kind === 'self' ? fact.self : fact?.kind === 'answer' ? fact.status.self : undefined;
+    const isOther = self !== undefined && self !== (this.#self ?? self);
+    const breaks = fact && ['start', 'rotation', 'unreadable'].includes(fact.kind);
+    if (breaks || isOther || this.segments.length === 0) {
+      this.close();
+      const { file, name } = this;
+      this.segments.push({ file, source: name, host: name, events: [], firstTime: Date.parse(date), lastTime: 0 });
+      this.#self = undefined;
+    }
+    this.#self ??= self;
+    this.#lastDate = date;
+    const segment = this.segments.at(-1)!;
+    if (fact) segment.events.push({ ...fact, segment, line, time: Date.parse(date) });
+  }
+}
+
+async function readLog(file: string, onEvent: () => void): Promise<Segment[]> {
+  const sources = new Map<string, Source>();
+  let latest: { prefix: string; source: Source } | undefined;
+  let number = 0;
+
+  function sourceFor(prefix: string): Source {
+    if (prefix === latest?.prefix) return latest.source;
+    const label = stripVTControlCharacters(prefix.slice(0, MAX_PREFIX))
+      .replace(CHANGING, '')
+      .replace(/[\s|:]+/g, ' ')
+      .trim();
+    if (!sources.has(label))
+      sources.set(detached(label), new Source(file, label ? `${file} (${detached(label)})` : file));
+    if (sources.size > MAX_SOURCES)
+      refuse(`The lines of ${quote(file)} have over ${MAX_SOURCES} different prefixes. Save the log without them.`);
+    latest = { prefix, source: sources.get(label)! };
+    return latest.source;
+  }
+
+  await eachLine(file, (line, isWhole) => {
+    number++;
+    const head = HEAD.exec(line);
+    if (!head) return;
+    const source = sourceFor(line.slice(0, head.index));
+    const date = head[1] ?? head[3]!;
+    let fact: Fact | undefined;
+    try {
+      if (head[2]) fact = jsonFact(Number(head[2]), line, head.index);
+      // A number at the very end may have lost its last digits.
+      else if (isWhole || !/\d$/.test(line))
+        fact = source.text.fact(head[4]!, head[5]!, line.slice(head.index + head[0].length));
+    } catch {
+      if (isWhole) fact = { kind: 'unreadable' };
+    }
+    if (fact && Number.isNaN(Date.parse(date)))
+      refuse(`Line ${number} of ${quote(file)} has the date ${quote(date)}, which is not one.`);
+    if (fact) onEvent();
+    source.add(fact, date, number);
+  });
+  if (sources.size === 0)
+    refuse(`${quote(file)} has no MongoDB log lines. Give mongod's own log: JSON lines from 4.4 on, or text from 4.2.`);
+  for (const source of sources.values()) source.close();
+  return [...sources.values()].flatMap(({ segments }) => segments);
+}
+
+export async function readLogs(files: readonly string[]): Promise<Segment[]> {
+  let events = 0;
+  const segments: Segment[][] = [];
+  function count(): void {
+    if (++events > MAX_EVENTS)
+      refuse(`The logs have over ${digits(MAX_EVENTS)} lines about elections, which is the limit. Give fewer files.`);
+  }
+  for (const file of [...new Set(files)].sort()) segments.push(await readLog(file, count));
+  return segments.flat();
+}

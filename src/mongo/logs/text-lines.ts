@@ -1,0 +1,84 @@
+// The format of 4.2.
+import type { Document } from '../config/config.js';
+import { parseShell } from '../config/find.js';
+import type { Fact, Reason } from './facts.js';
+import { answerIn, configFact, detached, REMARKS, required, sentRequest } from './shell-text.js';
+
+type Reader = [pattern: RegExp, read: (groups: string[], thread: string) => Fact | undefined];
+
+const COMPONENTS = new Set(['ELECTION', 'REPL', 'REPL_HB', 'CONTROL', 'COMMAND']);
+const reason = (why: Reason) => (): Fact => ({ kind: 'reason', reason: why });
+
+function config([text]: string[], thread: string): Fact {
+  const setId = /replicaSetId: ObjectId\('(\w+)'\)/.exec(text!)?.[1];
+  return configFact(parseShell({ text: text!, line: 1 }, 'the log') as Document, setId, thread);
+}
+
+function count([term, dry, rest]: string[]): Fact {
+  const [, vote, peer, why = ''] =
+    /^received a (yes|no) vote from (\S+?)(?: with reason "(.*)")?; response message/.exec(rest!) ??
+    required(/^(?:failed to receive|received an invalid) response()? from (\S+): (.*)/.exec(rest!));
+  return {
+    kind: 'count',
+    term: Number(term),
+    dryRun: !!dry,
+    peer: peer!,
+    vote: (vote as 'yes' | 'no') || 'silent',
+    reason: why,
+  };
+}
+
+/** A request and its response are two lines, so there is one reader for each source. */
+export class TextLines {
+  readonly #requests = new Map<string, string>();
+  readonly #readers: Reader[] = [
+    [
+      /^MongoDB starting : .*?port=(\d+) .*host=(\S+)/,
+      ([port, host]) => ({ kind: 'start', address: `${host}:${port}` }),
+    ],
+    [/^pid=\d+ port=(\d+) .*host=(\S+)/, ([port, host]) => ({ kind: 'rotation', address: `${host}:${port}` })],
+    [/^Replica Set Config: (.*)/, (groups) => config(groups, '')],
+    [/^Did not find local (?:initialized )?voted for/, () => ({ kind: 'no stored vote' })],
+    [/^New replica set config in use: (.*)/, config],
+    [/^warning: log line attempted .{0,200}New replica set config/, () => ({ kind: 'unreadable' })],
+    [/^This node is (\S+) in the config/, ([self]) => ({ kind: 'self', self: self! })],
+    [/^transition to ([A-Z2]+) from (\w+)/, ([to, from]) => ({ kind: 'state', from: from!, to: to! })],
+    [/^Member (\S+) is now in state (?:RS_)?(\w+)/, ([peer, state]) => ({ kind: 'peer', peer: peer!, state: state! })],
+    [/^Starting an election, since/, reason('election timeout')],
+    [/^Starting an election for a priority/, reason('priority takeover')],
+    [/^Starting an election due to step up/, reason('step-up request')],
+    [/^Starting an election for a catchup/, reason('catch-up takeover')],
+    [/^Not starting an election, since .*? due to: (.*)/, ([why]) => REMARKS.declines(why!)],
+    [/^conducting a dry run .* term: (\d+)/, ([term]) => ({ kind: 'dry run', term: Number(term) })],
+    [
+      /^(dry election run succeeded,|skipping dry run and) running for election in term (\d+)/,
+      ([how, term]) => ({ kind: 'stand', term: Number(term), skipsDryRun: how!.startsWith('skipping') }),
+    ],
+    [/^Scheduling remote command request for vote request: (.*)/, ([text]) => sentRequest(text!)],
+    [/^Received vote request: (.*)/, ([text], thread) => void this.#requests.set(detached(thread), text!)],
+    [/^Sending vote response: (.*)/, ([text], thread) => this.#answer(text!, thread)],
+    [/^VoteRequester\(term (\d+)( dry run)?\) (.*)/, count],
+    [/^election succeeded, assuming primary role in term (\d+)/, ([term]) => ({ kind: 'won', term: Number(term) })],
+    [/^not (?:becoming|running for) primary/, () => ({ kind: 'lost' })],
+    [/^stepping down from primary, because a new term/, () => REMARKS.newerTerm],
+    [/^can't see a majority/, () => REMARKS.noMajority],
+    [/^Attempting to step down in response to replSetStepDown/, () => REMARKS.command],
+    [/^Handing off election to (\S+)/, ([to]) => REMARKS.handoff(to!)],
+    [/^transition to primary complete/, () => ({ kind: 'writable' })],
+  ];
+  readonly #any = new RegExp(this.#readers.map(([{ source }]) => source).join('|'));
+
+  #answer(response: string, thread: string): Fact {
+    const request = required(this.#requests.get(thread));
+    this.#requests.delete(thread);
+    return answerIn(request, response);
+  }
+
+  /** It throws if a line of interest cannot be read. */
+  fact(component: string, thread: string, message: string): Fact | undefined {
+    if (!COMPONENTS.has(component) || !this.#any.test(message)) return undefined;
+    const own = detached(message.trimEnd());
+    const [pattern, read] = required(this.#readers.find(([each]) => each.test(own)));
+    return read(pattern.exec(own)!.slice(1), thread);
+  }
+}
