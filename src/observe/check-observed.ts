@@ -1,4 +1,4 @@
-import { COUNT, PARAMS, type Rule, validateOptions } from '../check/options.js';
+import { COUNT, FLAG, OBJECT, type Rule, validateOptions } from '../spec/options.js';
 import { runCheck } from '../semantics/plain.js';
 import { describe, refuse } from '../spec/arguments.js';
 import type { Definition } from '../spec/definition.js';
@@ -37,10 +37,10 @@ export interface ObservedResult<S, E> {
 
 const MAX_STATES = 100_000;
 const RULES: Record<keyof ObservedOptions<never>, Rule> = {
-  params: PARAMS,
+  params: OBJECT,
   hidden: ['an array of steps', Array.isArray],
   maxStates: COUNT,
-  trace: ['true or false', (value) => typeof value === 'boolean'],
+  trace: FLAG,
 };
 
 /** A state that the system may be in, and how it got there. */
