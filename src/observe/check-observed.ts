@@ -1,7 +1,7 @@
-import { COUNT, FLAG, OBJECT, type Rule, validateOptions } from '../spec/options.js';
 import { runCheck } from '../semantics/plain.js';
 import { describe, refuse } from '../spec/arguments.js';
 import type { Definition } from '../spec/definition.js';
+import { COUNT, FLAG, OBJECT, type Rule, validateOptions } from '../spec/options.js';
 import { instantiate, type Spec } from '../spec/spec.js';
 import type { Step, Trace } from '../spec/trace.js';
 import { equal } from '../values/compare.js';

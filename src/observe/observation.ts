@@ -49,6 +49,8 @@ export function stepFinder<S>(actions: readonly Action[], pattern: StepPattern):
   for (const key of Object.keys(args)) {
     if (!bindings.includes(key))
       refuse(`Action ${quote(name)} has no binding ${quote(key)}. ${suggest(key, bindings, 'bindings')}`);
+    if (args[key] === undefined)
+      refuse(`Binding ${quote(key)} of ${quote(name)} is given as undefined. Give its value, or leave it out.`);
   }
   const fitting = named.filter((action) => Object.keys(args).every((key) => bindingsOf(action).includes(key)));
   return function* (state) {

@@ -29,7 +29,10 @@ it('a real set fails over as its config predicts, and its logs conform', async (
     },
   });
   await eventually('the first member to lead', () => leads(members[0]));
-  await members[0].client.db('test').collection('c').insertOne({}, { writeConcern: { w: 3 } });
+  await members[0].client
+    .db('test')
+    .collection('c')
+    .insertOne({}, { writeConcern: { w: 3 } });
   const config = join(folder, 'config.json');
   writeFileSync(config, BSON.EJSON.stringify(await members[0].run({ replSetGetConfig: 1 })));
   const firstTerm = await termOf(members[0]);

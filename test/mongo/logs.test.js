@@ -1,0 +1,228 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { describe, expect, it } from 'vitest';
+import { examineLogs } from '../../src/mongo/logs/examine.js';
+import { folderWith, hustings } from '../support/cli.js';
+import {
+  configOf,
+  examine,
+  filesOf,
+  fixture,
+  linesOf,
+  SCENARIOS,
+  saved,
+  shifted,
+  textOf,
+  UNFORCED,
+  winnersOf,
+} from './scenarios.js';
+
+const VERDICTS = { 'forced-reconfig-split': 'incomplete', 'forced-reconfig-same-term': 'violated' };
+const summary = (found) => ({ verdict: found.verdict, winners: winnersOf(found).sort(), forced: found.forced.length });
+const expected = (name) => ({
+  verdict: VERDICTS[name] ?? 'holds',
+  winners: SCENARIOS[name].winners.toSorted(),
+  forced: Number(name in VERDICTS),
+});
+
+describe.each(Object.keys(SCENARIOS))('%s', (name) => {
+  it('gives the winners that the servers reported', async () => {
+    expect(summary(await examineLogs(filesOf(name)))).toEqual(expected(name));
+  });
+
+  it('gives the same with any one clock a minute out', async () => {
+    const logs = linesOf(name);
+    for (const [at, seconds] of [
+      [0, 60],
+      [1, -60],
+      [1, 60],
+      [2, -60],
+    ])
+      expect(summary(await examine(logs.with(at, shifted(logs[at], seconds))))).toEqual(expected(name));
+  });
+});
+
+describe.each(UNFORCED)('parts of %s', (name) => {
+  const logs = linesOf(name);
+  async function expectNoAlarm(parts, options) {
+    const found = await examine(parts, options);
+    expect(found.violation?.message).toBeUndefined();
+    expect(found.verdict).toBe('holds');
+    const named = winnersOf(found).filter(([, winner]) => winner.startsWith('localhost'));
+    expect(SCENARIOS[name].winners).toEqual(expect.arrayContaining(named));
+    return found;
+  }
+
+  it('raise no alarm with a log missing, and say so', async () => {
+    for (const at of logs.keys()) {
+      const { unchecked } = await expectNoAlarm(logs.toSpliced(at, 1));
+      expect(unchecked.join()).toMatch(new RegExp(`no log of localhost:28[12]0${at}`));
+    }
+  });
+
+  it('raise no alarm where logs start, stop or lose a file midway', async () => {
+    for (let round = 0; round < 6; round++) {
+      const parts = logs.flatMap((lines, at) => {
+        const cut = 1 + ((round * 37 + at * 17 + name.length * 7) % (lines.length - 2));
+        const [head, tail] = [lines.slice(0, cut), lines.slice(cut)];
+        return [[tail], [head], [tail.slice(tail.length >> 1), head]][(round + at) % 3];
+      });
+      await expectNoAlarm(parts, round % 2 ? { config: configOf(name) } : {});
+    }
+  });
+});
+
+describe('the story', () => {
+  it('tells who stood, who refused and why, and how long writes stopped', async () => {
+    const { elections } = await examineLogs(filesOf('psa-handoff-then-kill'));
+    expect(elections[1]).toMatchObject({
+      term: 2,
+      winner: null,
+      candidates: [
+        {
+          host: 'localhost:28101',
+          votes: ['localhost:28101'],
+          refusals: [{ host: 'localhost:28102', reason: expect.stringContaining('healthy primary') }],
+          unanswered: ['localhost:28100'],
+        },
+      ],
+    });
+    // The primary was killed at 42.390, and its successor accepted writes at 47.015.
+    expect(elections[2].candidates[0].reason).toBe('election timeout');
+    expect(elections[2].withoutPrimary).toEqual({ seconds: expect.closeTo(4.6, 0), isEstimate: true });
+  });
+
+  it('corrects a clock before it times an outage', async () => {
+    const logs = linesOf('stepdown-handoff');
+    const { elections, clocks } = await examine(logs.with(0, shifted(logs[0], -60)));
+    expect(clocks.get('localhost:28100')).toBeCloseTo(60_000, -2);
+    expect(elections[1].withoutPrimary.seconds).toBeLessThan(0.2);
+  });
+
+  it('names a winner whose own log is missing', async () => {
+    const { elections } = await examine(linesOf('kill-primary').slice(0, 2));
+    expect(elections[1]).toMatchObject({ term: 2, winner: 'localhost:28102', isHearsay: true });
+  });
+
+  it('starts at any term, with the config given', async () => {
+    const later = (line) =>
+      line.replace(/((?:[tT]erm|\bt)\\?": ?|(?:[tT]erm|\bt): )(\d)\b/g, (_, key, term) => key + (Number(term) + 40));
+    const logs = linesOf('kill-primary').map((lines) => lines.filter((line) => /"c":"ELECTION"/.test(line)).map(later));
+    const found = await examine(logs, { config: configOf('kill-primary') });
+    expect(summary(found)).toMatchObject({
+      verdict: 'holds',
+      winners: [
+        [41, 'localhost:28100'],
+        [42, 'localhost:28102'],
+      ],
+    });
+    expect(found.unchecked.join()).not.toContain('majority');
+    expect((await examine(logs)).unchecked.join()).toContain('Give it with --config');
+  });
+
+  it('leaves out an earlier life of a set that was wiped and initiated again', async () => {
+    const [first, second] = [linesOf('kill-primary'), linesOf('psa')];
+    const found = await examine(first.map((lines, at) => [...lines, ...second[at]]));
+    expect(summary(found)).toEqual(expected('psa'));
+    expect(found.unchecked.join()).toContain('initiated more than once');
+  });
+});
+
+describe.each(['kill-primary', 'kill-primary-4.2'])('%s as people save it', (name) => {
+  const logs = linesOf(name);
+  const each = (change) => logs.map(change);
+  const prefixed = (prefix) => each((lines, at) => lines.map((line, number) => prefix(at, number) + line));
+  const interleaved = (files) => [
+    files
+      .flatMap((lines) => lines.map((line, at) => [at, line]))
+      .sort((a, b) => a[0] - b[0])
+      .map(([, line]) => line),
+  ];
+  const FORMS = {
+    CRLF: each((lines) => textOf(lines).replaceAll('\n', '\r\n')),
+    'a byte-order mark': each((lines) => `\ufeff${textOf(lines)}`),
+    'UTF-16': each((lines) => Buffer.from(`\ufeff${textOf(lines).replaceAll('\n', '\r\n')}`, 'utf16le')),
+    'gzipped UTF-16': each((lines) => gzipSync(Buffer.from(`\ufeff${textOf(lines)}`, 'utf16le'))),
+    'a last line cut short': each(
+      (lines) => textOf(lines) + lines.findLast((line) => /config in use/.test(line)).slice(0, 220),
+    ),
+    'kubectl logs': prefixed((at, number) => `[pod/mongo-${at}/mongod] 2027-01-01T11:20:00.${number}Z `),
+    syslog: prefixed((at, number) => `Jan  1 11:20:${10 + (number % 50)} box${at} mongod[${number >> 6}]: `),
+    'one docker compose file': interleaved(prefixed((at) => `\x1b[3${at}mmongo${at}-1  | \x1b[0m`)),
+    'one file after another': [logs.flat()],
+    'a copy beside each': [...logs, ...each((lines) => gzipSync(textOf(lines)))],
+    'rotated, newest first': logs.flatMap((lines) => [lines.slice(-8), lines.slice(0, -8)]),
+  };
+  const told = ({ verdict, elections }) => ({
+    verdict,
+    elections: elections.map(({ withoutPrimary: _, ...rest }) => rest),
+  });
+
+  it.each(Object.keys(FORMS))('%s', async (form) => {
+    expect(told(await examine(FORMS[form]))).toEqual(told(await examine(logs)));
+  });
+});
+
+describe('the command', () => {
+  const run = (...args) => hustings(['mongo', 'logs', ...args]);
+
+  it('narrows the story', () => {
+    const { status, stdout } = run(
+      ...filesOf('one-link-cut'),
+      '--since',
+      '2027-01-01 11:22:58',
+      '--until',
+      '2027-01-01T12:23:02+01:00',
+      '--json',
+    );
+    expect(status).toBe(0);
+    expect(winnersOf(JSON.parse(stdout))).toEqual(SCENARIOS['one-link-cut'].winners.slice(2, 4));
+  });
+
+  it('exits 4 on a forced reconfiguration, and names it', () => {
+    expect(run(...filesOf('forced-reconfig-split'))).toMatchObject({
+      status: 4,
+      stdout: expect.stringMatching(/member2\.log\.gz:\d+: localhost:28102 takes a forced reconfiguration/),
+    });
+  });
+
+  it('exits 3 on two primaries in a term, and draws it', () => {
+    const report = join(folderWith(), 'report.md');
+    const { status, stdout } = run(...filesOf('forced-reconfig-same-term'), '--report', report);
+    expect(status).toBe(3);
+    expect(stdout).toMatch(/\.log\.gz:\d+: .* two primaries in one term/);
+    expect(readFileSync(report, 'utf8')).toMatch(/sequenceDiagram[\s\S]*wins term 2/);
+  });
+
+  it('prints what a log says as text', () => {
+    const logs = linesOf('psa-handoff-veto').map((lines) =>
+      lines.map((line) => line.replaceAll('greater priority', 'greater\\u001b[2J')),
+    );
+    expect(run(...saved(logs)).stdout).toContain('greater\\u001b[2J');
+  });
+
+  it.each([
+    [
+      'a file with no MongoDB lines',
+      () => [...filesOf('psa'), fixture('cases/01-two-members.conf')],
+      /01-two-members.conf" has no MongoDB log lines/,
+    ],
+    ['an empty file', () => saved(['']), /0.log" has no MongoDB log lines/],
+    ['a folder', () => [fixture('logs')], /Give the path of each log file/],
+    ['damaged gzip', () => saved([Buffer.from('\x1f\x8bnot gzip at all', 'latin1')]), /gzip data is damaged/],
+    ['an ambiguous time', () => [...filesOf('psa'), '--since', '01/02/2027'], /is not a time/],
+    [
+      "another set's config",
+      () => [...filesOf('psa'), '--config', fixture('cases/01-two-members.conf')],
+      /none of the hosts/,
+    ],
+    [
+      'two sets',
+      () => saved(linesOf('psa').map((lines, at) => textOf(lines).replaceAll('rs0', `rs${at}`))),
+      /two replica sets/,
+    ],
+  ])('refuses %s', (_, args, message) => {
+    expect(run(...args())).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
+  });
+});
