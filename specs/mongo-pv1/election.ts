@@ -66,12 +66,14 @@ export function declareElection(context: Context) {
 
   const isStranger = (i: Id): boolean => p.stranger !== 'none' && i === nodes[0];
 
-  // The voter adopts a higher term even if it then refuses. A primary can step down and vote in one go.
+  // The voter adopts a higher term even if it then refuses. A primary can step down and vote in one go. But if it is
+  // stepping down already, it does not wait, and answers in its old term.
   c.receive('RequestVotes')
     .fair('weak')
     .do((s, { i, me, msg }) => {
+      const waits = me.pendingTerm === null;
       meetTerm(context, s, i, msg.term);
-      if (me.pendingTerm !== null) stepDown(context, s, i);
+      if (waits && me.pendingTerm !== null) stepDown(context, s, i);
       const { member } = setOf(s, i);
       const refused =
         // The configs differ, or the names of the sets do.
@@ -80,7 +82,7 @@ export function declareElection(context: Context) {
         msg.term < me.term ||
         compareOptimes(msg.optime, optimeOf(me)) < 0 ||
         // Unlike Raft, this refuses the same candidate too. A dry run gets a yes even from a healthy primary.
-        (!msg.dryRun && me.lastVote?.term === msg.term);
+        (!msg.dryRun && (me.lastVote?.term ?? 0) >= msg.term);
       // An arbiter stays with a healthy primary whose priority is at least the candidate's.
       const loyal =
         member[i].arbiter &&

@@ -25,9 +25,21 @@ const TERMS_REMEMBERED = 4;
 
 const positions = ({ length }: readonly unknown[]): number[] => range(0, length - 1);
 
+function adoptTerm(context: Context, s: State, i: Id, term: number): void {
+  const me = s.node[i];
+  if (term <= me.term) return;
+  me.pendingTerm = null;
+  if (me.role === 'primary') stepDown(context, s, i);
+  meetTerm(context, s, i, term);
+}
+
 function declareOutcomes(context: Context, { nodes, configs, optimes, terms }: Evidence): void {
   const { c } = context;
   c.step('hear of term')
+    .for('term', terms)
+    .do((s, { i, term }) => adoptTerm(context, s, i, term));
+  c.step('begin stepping down')
+    .when((_, { me }) => me.role === 'primary')
     .for('term', terms)
     .do((s, { i, term }) => meetTerm(context, s, i, term));
   c.step('see primary')
@@ -69,7 +81,7 @@ function declareUnseen(context: Context, { nodes, requests, terms }: Evidence): 
         [me.lastVote, s.history.unseenVotes?.[i]].every((last) => last?.term !== term || last.candidate === candidate),
       );
   vote('unseen vote').do((s, { i, me, candidate, term }) => {
-    meetTerm(context, s, i, term);
+    adoptTerm(context, s, i, term);
     me.lastVote = { term, candidate };
   });
   vote('unseen counted vote').do((s, { i, candidate, term }) => {
@@ -88,7 +100,7 @@ function declareUnseen(context: Context, { nodes, requests, terms }: Evidence): 
 export function observedPv1(evidence: Evidence): Spec<State, Record<never, never>> {
   return defineSpec('mongo-pv1', {}, () => {
     const sets = evidence.sets.map((member) => replicaSetOf(evidence.nodes, member));
-    const p = { ...DEFAULTS, elections: Infinity, stepUps: Infinity, restarts: Infinity };
+    const p = { ...DEFAULTS, elections: Infinity, stepUps: Infinity, restarts: Infinity, writes: Infinity };
     const context = newCluster(p, sets[0]!, sets, true);
     declareElection(context);
     declareOutcomes(context, evidence);

@@ -121,6 +121,19 @@ describe('the story', () => {
     expect((await examine(logs)).unchecked.join()).toContain('Give it with --config');
   });
 
+  // MongoDB 8.3.7 did this on waking from a freeze, to a heartbeat and two late requests at once.
+  it('allows a primary that is already stepping down to vote in its old term', async () => {
+    const logs = linesOf('stepdown-handoff');
+    const vote = logs[0].find((line) => line.includes('dryRun: false, term: 2,') && line.includes('"id":23980'));
+    const early = vote.replace('{ term: 2, voteGranted', '{ term: 1, voteGranted');
+    const rest = logs[0].filter((line) => line !== vote);
+    const stepDown = rest.findIndex((line) => line.includes('"oldState":"PRIMARY"'));
+    expect(early).not.toBe(vote);
+    expect(summary(await examine(logs.with(0, rest.toSpliced(stepDown, 0, early))))).toEqual(
+      expected('stepdown-handoff'),
+    );
+  });
+
   it('leaves out an earlier life of a set that was wiped and initiated again', async () => {
     const [first, second] = [linesOf('kill-primary'), linesOf('psa')];
     const found = await examine(first.map((lines, at) => [...lines, ...second[at]]));

@@ -18,7 +18,8 @@ function ownOptime({ rounds }: Observer, answer: Answer): Optime | undefined {
 /** A yes always is. A refusal is if the log shows what it rests on. */
 export function isCheckable(observer: Observer, answer: Answer): boolean {
   const { granted, reason, request, status, term } = answer;
-  if (granted || request.term < term || EARLIER_VOTE.test(reason)) return true;
+  if (granted || request.term < term) return true;
+  if (EARLIER_VOTE.test(reason)) return request.term === term;
   if (reason.includes('staler')) return ownOptime(observer, answer) !== undefined;
   if (HEALTHY_PRIMARY.test(reason)) return isSameConfig(observer, answer);
   return status.config !== undefined && compareConfigs(request.config, status.config) < 0;
@@ -38,6 +39,11 @@ export function claimAnswer(observer: Observer, answer: Answer, seen: Seen): voi
   const candidate = rounds.candidateOf(answer);
   const [from, to] = [script.id(candidate), script.id(hostOf(answer))];
   script.hear(answer, answer.term);
+  // Only a primary that is stepping down answers in a term below the request's.
+  if (answer.term < term) {
+    if (seen.since >= answer.term) script.step(answer, 'unseen win');
+    script.step(answer, 'begin stepping down', { term });
+  }
   if (!isCheckable(observer, answer)) {
     if (!dryRun) unchecked.inTerm(term, `The log of ${hostOf(answer)} does not show the grounds for its refusal`);
     return;
@@ -64,6 +70,6 @@ export function claimAnswer(observer: Observer, answer: Answer, seen: Seen): voi
   script.add(answer, {
     action: 'receive RequestVotes',
     args: { msg: { kind: 'RequestVotes', from, to, term, dryRun, optime, config } },
-    state: (s) => s.history.saidYes === granted && s.node[to].term === Math.max(term, answer.term),
+    state: (s) => s.history.saidYes === granted && s.node[to].term === answer.term,
   });
 }

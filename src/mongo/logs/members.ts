@@ -65,7 +65,7 @@ function deducedHost(segment: Segment, all: readonly Segment[], configs: Configs
 function withoutCopies(segments: Segment[]): Segment[] {
   const seenIn = new Map<string, string>();
   function isNew({ segment, line: _, ...event }: LogEvent): boolean {
-    const key = `${event.time} ${event.kind} ${'term' in event && event.term} ${'peer' in event && event.peer}`;
+    const key = JSON.stringify(event);
     return (seenIn.get(key) ?? seenIn.set(key, segment.source).get(key)) === segment.source;
   }
   if (new Set(segments.map(({ source }) => source)).size === 1) return segments;
@@ -73,10 +73,10 @@ function withoutCopies(segments: Segment[]): Segment[] {
   return segments.filter(({ events }) => events.length > 0);
 }
 
-/** A clock can be set back, so within a file its order counts. */
+/** A clock can be set back, so within a file its order counts. Of two copies, the longer comes first. */
 function inOrder(segments: Segment[]): Segment[] {
   const files = [...groupBy(segments, ({ source }) => source).values()];
-  return files.sort((a, b) => a[0]!.firstTime - b[0]!.firstTime || a[0]!.lastTime - b[0]!.lastTime).flat();
+  return files.sort((a, b) => a[0]!.firstTime - b[0]!.firstTime || b.at(-1)!.lastTime - a.at(-1)!.lastTime).flat();
 }
 
 /** Each member's segments, in order. One whose member cannot be told keeps the name of its file. */

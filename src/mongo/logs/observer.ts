@@ -62,7 +62,13 @@ export class Observer {
 
   /** Whether the model delivers the request that an answer is to. */
   delivers(answer: EventOf<'answer'> | undefined): boolean {
-    return !!answer && this.follows(this.rounds.of.get(answer)) && isCheckable(this, answer);
+    const round = answer && this.rounds.of.get(answer);
+    if (!answer || !this.follows(round) || !isCheckable(this, answer)) return false;
+    return this.#votersOf(round).includes(hostOf(answer));
+  }
+
+  #votersOf(round: Round): string[] {
+    return this.rounds.configOf(round).config.members.flatMap((member) => (isVoter(member) ? member.host : []));
   }
 
   #changeState(event: EventOf<'state'>, seen: Seen): void {
@@ -90,7 +96,7 @@ export class Observer {
     const i = script.id(round.candidate);
     if (!dryRun) seen.votedIn = term;
     const { config } = this.rounds.configOf(round);
-    const voters = config.members.filter(isVoter).map(({ host }) => host);
+    const voters = this.#votersOf(round);
     // Nothing came of it, so a crash may have come before the vote was stored. A lone voter has no dry run to lose.
     if (voters.length === 1 ? dryRun : !dryRun && !request && !round.end && round.counts.length === 0) return;
     if (!this.follows(round)) {
