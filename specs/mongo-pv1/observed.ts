@@ -57,7 +57,6 @@ function declareOutcomes(context: Context, { nodes, configs, optimes, terms }: E
   c.step('step down')
     .when((_, { me }) => me.role === 'primary')
     .do((s, { i }) => stepDown(context, s, i));
-  c.step('lose data').do((_, { me }) => Object.assign(me, { lastVote: null, term: 0 }));
   c.m.action('forget old wins').do((s) => {
     const latest = Math.max(...s.history.won.map(({ term }) => term));
     s.history.won = new ValueSet(s.history.won.filter(({ term }) => term > latest - TERMS_REMEMBERED));

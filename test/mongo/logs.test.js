@@ -105,6 +105,13 @@ describe('the story', () => {
     expect(elections[1]).toMatchObject({ term: 2, winner: 'localhost:28102', isHearsay: true });
   });
 
+  it('does not take a later sighting for the win of a lost term', async () => {
+    const [, , arbiter] = linesOf('psa-handoff-then-kill');
+    const silentOnTerm3 = arbiter.filter((line) => !/"newTerm":3|"term":3|term: 3,|dryRun: true, term: 2/.test(line));
+    expect(silentOnTerm3.join()).toMatch(/28101",[^}]*"newState":"PRIMARY"/);
+    expect((await examine([silentOnTerm3])).elections.at(-1)).toMatchObject({ term: 2, winner: null });
+  });
+
   it('starts at any term, with the config given', async () => {
     const later = (line) =>
       line.replace(/((?:[tT]erm|\bt)\\?": ?|(?:[tT]erm|\bt): )(\d)\b/g, (_, key, term) => key + (Number(term) + 40));
@@ -154,6 +161,7 @@ describe.each(['kill-primary', 'kill-primary-4.2'])('%s as people save it', (nam
   ];
   const FORMS = {
     CRLF: each((lines) => textOf(lines).replaceAll('\n', '\r\n')),
+    CR: each((lines) => textOf(lines).replaceAll('\n', '\r')),
     'a byte-order mark': each((lines) => `\ufeff${textOf(lines)}`),
     'UTF-16': each((lines) => Buffer.from(`\ufeff${textOf(lines).replaceAll('\n', '\r\n')}`, 'utf16le')),
     'gzipped UTF-16': each((lines) => gzipSync(Buffer.from(`\ufeff${textOf(lines)}`, 'utf16le'))),
@@ -222,6 +230,7 @@ describe('the command', () => {
       /01-two-members.conf" has no MongoDB log lines/,
     ],
     ['an empty file', () => saved(['']), /0.log" has no MongoDB log lines/],
+    ['two sets of one name', () => [filesOf('psa')[0], filesOf('catchup')[1]], /two replica sets/],
     ['a folder', () => [fixture('logs')], /Give the path of each log file/],
     ['damaged gzip', () => saved([Buffer.from('\x1f\x8bnot gzip at all', 'latin1')]), /gzip data is damaged/],
     ['an ambiguous time', () => [...filesOf('psa'), '--since', '01/02/2027'], /is not a time/],

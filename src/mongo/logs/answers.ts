@@ -51,6 +51,8 @@ export function claimAnswer(observer: Observer, answer: Answer, seen: Seen): voi
 
   const own = ownOptime(observer, answer);
   if (own) script.replicate(answer, own);
+  else if (granted && !dryRun)
+    unchecked.inTerm(term, 'A voter did not log how fresh its own data was, as none does before 4.4');
   // A new config would end a round of its own.
   const stamp = status.config ?? seen.stamp ?? config;
   if (!seen.round || status.config) script.install(answer, configs.find(stamp).config, stamp);

@@ -96,7 +96,7 @@ export function logsText(examination: Examination, paint: Paint): string {
   return `${lines.join('\n')}\n`;
 }
 
-export function logsJson({ verdict, hosts, elections, violation, forced, unchecked }: Examination): object {
+export function logsJson({ verdict, hosts, unnamed, elections, violation, forced, unchecked }: Examination): object {
   const problem = ({ event, message }: Problem): object => ({
     file: event.segment.file,
     line: event.line,
@@ -108,7 +108,7 @@ export function logsJson({ verdict, hosts, elections, violation, forced, uncheck
     hosts,
     elections: elections.map(({ term, winner, time, writableAt, ...rest }) => ({
       term,
-      winner,
+      winner: unnamed.includes(winner!) ? null : winner,
       time: iso(time),
       writableAt: writableAt === null ? null : iso(writableAt),
       ...rest,

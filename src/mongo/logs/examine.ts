@@ -4,8 +4,9 @@ import { quote } from '../../text/escape.js';
 import { type Config, isVoter } from '../config/config.js';
 import { Configs } from './configs.js';
 import { groupBy, hostOf, type LogEvent, only, type Segment } from './facts.js';
-import { byMember, ofOneSet } from './members.js';
+import { byMember } from './members.js';
 import { Observer } from './observer.js';
+import { ofOneSet } from './one-set.js';
 import { alignClocks, causalOrder } from './order.js';
 import { readLogs } from './read.js';
 import { Rounds } from './rounds.js';
@@ -23,6 +24,8 @@ export interface LogOptions {
 export interface Examination {
   verdict: 'holds' | 'violated' | 'incomplete';
   hosts: string[];
+  /** Those among them that go by the name of a file. */
+  unnamed: string[];
   elections: Election[];
   violation: Problem | undefined;
   forced: Problem[];
@@ -104,6 +107,7 @@ export async function examineLogs(files: readonly string[], options: LogOptions 
   return {
     verdict: violation ? 'violated' : forced.length > 0 ? 'incomplete' : 'holds',
     hosts: [...new Set([...configs.hosts, ...members.keys()])],
+    unnamed: [...members].flatMap(([host, [first]]) => (host === first!.source ? host : [])),
     elections: elections.filter(isTold),
     violation,
     forced,

@@ -29,7 +29,7 @@ export type Reason = 'election timeout' | 'step-up request' | 'priority takeover
 
 export type Fact =
   | { kind: 'start' | 'rotation'; address?: string }
-  | { kind: 'unreadable' | 'no stored vote' | 'lost' | 'writable' }
+  | { kind: 'unreadable' | 'lost' | 'writable' }
   | { kind: 'self'; self: string }
   | { kind: 'own index'; index: number }
   | { kind: 'config'; config: Config; setId: string | undefined; byCommand: boolean }

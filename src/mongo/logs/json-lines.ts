@@ -37,7 +37,6 @@ const READERS = new Map<number, (entry: Entry) => Fact | undefined>([
   [4615611, ({ attr }) => ({ kind: 'start', address: `${attr.host}:${attr.port}` })],
   [20721, ({ attr }) => ({ kind: 'rotation', address: `${attr.host}:${attr.port}` })],
   [20722, (entry) => config({ ...entry, ctx: '' })],
-  [21311, () => ({ kind: 'no stored vote' })],
   [21392, config],
   [21393, ({ attr }) => ({ kind: 'self', self: text(attr.hostAndPort) })],
   [21358, ({ attr }) => ({ kind: 'state', from: text(attr.oldState), to: text(attr.newState) })],

@@ -33,10 +33,14 @@ async function* textOf(file: string): AsyncGenerator<string> {
 /** Streams a file's lines. `isWhole` is false for a last line that has no line end. */
 export async function eachLine(file: string, onLine: (line: string, isWhole: boolean) => void): Promise<void> {
   let rest = '';
+  let endsInReturn = false;
   try {
-    for await (const text of textOf(file)) {
-      let from = 0;
-      for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', from)) {
+    for await (const chunk of textOf(file)) {
+      const text = chunk.includes('\r') ? chunk.replace(/\r+\n?/g, '\n') : chunk;
+      // A chunk may end between the two halves of a CRLF.
+      let from = Number(endsInReturn && chunk[0] === '\n');
+      endsInReturn = chunk.endsWith('\r');
+      for (let end = text.indexOf('\n', from); end >= 0; end = text.indexOf('\n', from)) {
         onLine(rest + text.slice(from, end), true);
         [rest, from] = ['', end + 1];
       }

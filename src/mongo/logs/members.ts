@@ -1,10 +1,8 @@
 // Whose lines are whose, and in what order each member wrote them.
 import { basename } from 'node:path';
-import { refuse } from '../../spec/arguments.js';
-import { quote } from '../../text/escape.js';
 import { machineOf } from '../config/config.js';
 import type { Configs } from './configs.js';
-import { groupBy, type LogEvent, only, type Segment } from './facts.js';
+import { groupBy, type LogEvent, type Segment } from './facts.js';
 
 const isNamed = ({ host, source }: Segment): boolean => host !== source;
 const single = <T>(items: readonly T[]): T | undefined => (new Set(items).size === 1 ? items[0] : undefined);
@@ -87,20 +85,4 @@ export function byMember(segments: readonly Segment[], configs: Configs): Map<st
     if (!isNamed(segment)) segment.host = deducedHost(segment, telling, configs) ?? segment.host;
   const members = [...groupBy(telling, ({ host }) => host)].sort(([a], [b]) => (a < b ? -1 : 1));
   return new Map(members.map(([host, own]) => [host, withoutCopies(inOrder(own))]));
-}
-
-/** A set that was wiped and initiated again counts its terms from 1 again. Returns the segments of its latest life. */
-export function ofOneSet(segments: readonly Segment[]): Segment[] {
-  const configs = segments.flatMap(({ events }) => only(events, 'config')).sort((a, b) => a.time - b.time);
-  const latest = configs.at(-1);
-  const other = configs.find(({ config }) => config.name !== latest!.config.name);
-  if (other) {
-    const [one, two] = [other, latest!].map(
-      ({ config, segment }) => `${quote(config.name ?? '')} in ${quote(segment.file)}`,
-    );
-    refuse(`These logs are of two replica sets: ${one} and ${two}. Give the logs of one set at a time.`);
-  }
-  const earlier = configs.filter(({ setId }) => setId && latest!.setId && setId !== latest!.setId);
-  const ends = new Map(earlier.map(({ segment }) => [segment.source, segment.lastTime]));
-  return segments.filter(({ source, lastTime }) => lastTime > (ends.get(source) ?? -Infinity));
 }

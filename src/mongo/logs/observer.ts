@@ -44,7 +44,6 @@ export class Observer {
     }
     const seen = this.#seen.get(segment.host)!;
     if (event.kind === 'config') seen.stamp = stampOf(event.config);
-    else if (event.kind === 'no stored vote') script.step(event, 'lose data');
     else if (event.kind === 'term') script.hear(event, event.term);
     else if (event.kind === 'state') this.#changeState(event, seen);
     else if (event.kind === 'dry run' || event.kind === 'stand') this.#stand(this.rounds.of.get(event)!, seen);

@@ -26,6 +26,7 @@ class Source {
   readonly text = new TextLines();
   #lastDate = '';
   #self: string | undefined;
+  readonly #peers = new Map<string, string>();
 
   constructor(
     private readonly file: string,
@@ -38,7 +39,8 @@ class Source {
     if (segment) segment.lastTime = Date.parse(this.#lastDate) || segment.firstTime;
   }
 
-  add(fact: Fact | undefined, date: string, line: number): void {
+  /** Returns whether the line was kept. */
+  add(fact: Fact | undefined, date: string, line: number): boolean {
     const self = fact?.kind === 'self' ? fact.self : fact?.kind === 'answer' ? fact.status.self : undefined;
     const isOther = self !== undefined && self !== (this.#self ?? self);
     const breaks = fact && ['start', 'rotation', 'unreadable'].includes(fact.kind);
@@ -47,11 +49,16 @@ class Source {
       const { file, name } = this;
       this.segments.push({ file, source: name, host: name, events: [], firstTime: Date.parse(date), lastTime: 0 });
       this.#self = undefined;
+      this.#peers.clear();
     }
     this.#self ??= self;
     this.#lastDate = date;
+    // Some versions say that a peer is down at every heartbeat.
+    if (!fact || (fact.kind === 'peer' && this.#peers.get(fact.peer) === fact.state)) return false;
+    if (fact.kind === 'peer') this.#peers.set(fact.peer, fact.state);
     const segment = this.segments.at(-1)!;
-    if (fact) segment.events.push({ ...fact, segment, line, time: Date.parse(date) });
+    segment.events.push({ ...fact, segment, line, time: Date.parse(date) });
+    return true;
   }
 }
 
@@ -91,8 +98,7 @@ async function readLog(file: string, onEvent: () => void): Promise<Segment[]> {
     }
     if (fact && Number.isNaN(Date.parse(date)))
       refuse(`Line ${number} of ${quote(file)} has the date ${quote(date)}, which is not one.`);
-    if (fact) onEvent();
-    source.add(fact, date, number);
+    if (source.add(fact, date, number)) onEvent();
   });
   if (sources.size === 0)
     refuse(`${quote(file)} has no MongoDB log lines. Give mongod's own log: JSON lines from 4.4 on, or text from 4.2.`);

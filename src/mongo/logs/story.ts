@@ -1,5 +1,5 @@
 // The story of each term.
-import { type EventOf, groupBy, hostOf, type LogEvent, type Reason } from './facts.js';
+import { type EventOf, groupBy, hostOf, type LogEvent, only, type Reason, type Segment } from './facts.js';
 import { outagesOf } from './outages.js';
 import type { Rounds } from './rounds.js';
 
@@ -52,21 +52,35 @@ function candidacyOf(host: string, events: readonly LogEvent[], rounds: Rounds):
   return { host, reason, votes: those('yes'), refusals, unanswered: those('silent') };
 }
 
-/** By term: the members that were newly seen as primary by one that was in that term. */
-function seenAsPrimary(events: readonly LogEvent[]): Map<number | undefined, { peer: string }[]> {
-  const terms = new Map<LogEvent['segment'], number>();
+/** Heartbeats, at their default interval, show a winner well within this. */
+const NEWS_MILLISECONDS = 5000;
+
+/**
+ * By term: who was seen to become primary by a member in that term. Not every version logs a change of term, so either
+ * a config must show that the term was won, or the member must just have voted for that one.
+ */
+function seenAsPrimary(events: readonly LogEvent[], rounds: Rounds): Map<number, { peer: string }[]> {
+  const won = new Set(only(events, 'config').map(({ config }) => config.term));
+  const terms = new Map<Segment, number>();
+  const votes = new Map<Segment, EventOf<'answer'>>();
   const sightings = events.flatMap((event) => {
-    if (event.kind !== 'count' && 'term' in event) terms.set(event.segment, event.term);
-    return event.kind === 'peer' && event.state === 'PRIMARY'
-      ? [{ term: terms.get(event.segment), peer: event.peer }]
-      : [];
+    const { segment, time } = event;
+    const shown = event.kind === 'config' ? event.config.term : 'term' in event ? event.term : 0;
+    const term = Math.max(shown, terms.get(segment) ?? 0);
+    terms.set(segment, term);
+    if (event.kind === 'answer' && event.granted && !event.request.dryRun) votes.set(segment, event);
+    if (event.kind !== 'peer' || event.state !== 'PRIMARY') return [];
+    const vote = votes.get(segment);
+    const hasJustVoted =
+      vote?.term === term && rounds.candidateOf(vote) === event.peer && time - vote.time < NEWS_MILLISECONDS;
+    return won.has(term) || hasJustVoted ? [{ term, peer: event.peer }] : [];
   });
   return groupBy(sightings, ({ term }) => term);
 }
 
 /** In order of term. A term with two winners is there twice. */
 export function electionsOf(events: readonly LogEvent[], rounds: Rounds): Election[] {
-  const sightings = seenAsPrimary(events);
+  const sightings = seenAsPrimary(events, rounds);
   const outages = outagesOf(events, rounds);
   const terms = groupBy(
     events.flatMap((event) => ballotOf(event, rounds)),
@@ -94,10 +108,10 @@ export function electionsOf(events: readonly LogEvent[], rounds: Rounds): Electi
         }));
       const hasLost = (host: string): boolean =>
         ballots.some(({ candidate, event }) => candidate === host && rounds.of.get(event)?.end?.kind === 'lost');
-      const heard = candidates.find(
-        ({ host }) => !hasLost(host) && sightings.get(term)?.some(({ peer }) => peer === host),
-      );
-      return [{ ...common, winner: heard?.host ?? null, isHearsay: heard !== undefined }];
+      const heard = sightings
+        .get(term)
+        ?.find(({ peer }) => candidates.some(({ host }) => host === peer) && !hasLost(peer));
+      return [{ ...common, winner: heard?.peer ?? null, isHearsay: heard !== undefined }];
     });
 }
 

@@ -38,7 +38,6 @@ export class TextLines {
     ],
     [/^pid=\d+ port=(\d+) .*host=(\S+)/, ([port, host]) => ({ kind: 'rotation', address: `${host}:${port}` })],
     [/^Replica Set Config: (.*)/, (groups) => config(groups, '')],
-    [/^Did not find local (?:initialized )?voted for/, () => ({ kind: 'no stored vote' })],
     [/^New replica set config in use: (.*)/, config],
     [/^warning: log line attempted .{0,200}New replica set config/, () => ({ kind: 'unreadable' })],
     [/^This node is (\S+) in the config/, ([self]) => ({ kind: 'self', self: self! })],
