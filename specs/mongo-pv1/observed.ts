@@ -80,7 +80,7 @@ function declareUnseen(context: Context, { nodes, requests, terms }: Evidence): 
         [me.lastVote, s.history.unseenVotes?.[i]].every((last) => last?.term !== term || last.candidate === candidate),
       );
   vote('unseen vote').do((s, { i, me, candidate, term }) => {
-    adoptTerm(context, s, i, term);
+    if (term !== me.pendingTerm) adoptTerm(context, s, i, term);
     me.lastVote = { term, candidate };
   });
   vote('unseen counted vote').do((s, { i, candidate, term }) => {

@@ -61,6 +61,12 @@ describe.each(UNFORCED)('parts of %s', (name) => {
     }
   });
 
+  it('raise no alarm with only the ELECTION lines, and no config', async () => {
+    await expectNoAlarm(
+      logs.map((lines) => lines.filter((line) => line.includes('ELECTION'))).filter(({ length }) => length > 0),
+    );
+  });
+
   it('raise no alarm where logs start, stop or lose a file midway', async () => {
     for (let round = 0; round < 6; round++) {
       const parts = logs.flatMap((lines, at) => {
@@ -214,6 +220,7 @@ describe('the command', () => {
     expect(status).toBe(3);
     expect(stdout).toMatch(/\.log\.gz:\d+: .* two primaries in one term/);
     expect(readFileSync(report, 'utf8')).toMatch(/sequenceDiagram[\s\S]*wins term 2/);
+    expect(readFileSync(report, 'utf8')).toContain(':28102 is localhost:28102');
   });
 
   it('prints what a log says as text', () => {

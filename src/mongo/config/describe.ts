@@ -3,6 +3,7 @@ import type { Report } from '../../output/report.js';
 import { columns, counted, type Paint } from '../../output/style.js';
 import type { Trace } from '../../spec/trace.js';
 import { printable } from '../../text/escape.js';
+import { withShortLanes } from '../lanes.js';
 import { listOf } from '../words.js';
 import type { Case, ConfigAnswer } from './answer.js';
 import { isPlace } from './failures.js';
@@ -27,7 +28,7 @@ function survival({ cases }: ConfigAnswer): string {
     const those = cases.filter((each) => each.kind === kind);
     return those.length > 0 && those.every(({ majorityWrites }) => majorityWrites);
   };
-  if (!survives('member')) return 'It does not survive the loss of every single member.';
+  if (!survives('member')) return 'Losing one member can be enough to stop it.';
   const losses = [
     survives('pair') ? 'any two members' : 'any one member',
     ...(['machine', 'site'] as const).filter(survives).map((kind) => `any one ${kind}`),
@@ -69,13 +70,13 @@ function memberRows({ members }: ConfigAnswer): [string, string][] {
 }
 
 /** Cases with the same outcome share a row, where they are many. */
-function caseRows({ cases }: ConfigAnswer, kind: Case['kind']): [string, string][] {
+function caseRows({ cases }: ConfigAnswer, kind: Case['kind'], most = 10): [string, string][] {
   const those = cases.filter((each) => each.kind === kind);
   if (kind === 'machine' && those.every(({ members }) => members.length === 1)) return [];
   const label = ({ name, members }: Case): string =>
     kind === 'machine' || kind === 'site' ? printable(name) : members.join('+');
   const rows = those.map((each): [string, string] => [label(each), outcomeText(each, String)]);
-  if (rows.length <= 10) return rows;
+  if (rows.length <= most) return rows;
   return [...new Set(rows.map(([, text]) => text))].map((text) => [
     `${text}:`,
     rows.flatMap(([name, each]) => (each === text ? name : [])).join(', '),
@@ -108,9 +109,12 @@ export function configText(answer: ConfigAnswer, paint: Paint): string {
 export function configReport(answer: ConfigAnswer): Report {
   const { set, spec, warnings } = answer;
   const caseNotes = Object.entries(KINDS).flatMap(([kind, title]) =>
-    caseRows(answer, kind as Case['kind']).map((row): [string, string] => [title, row.join(' ')]),
+    caseRows(answer, kind as Case['kind'], Infinity).map(([name, text]): [string, string] => [
+      `${title}: ${name}`,
+      text,
+    ]),
   );
-  return {
+  const report: Report = {
     title: `Replica set ${set ?? ''}`.trim(),
     params: { model: spec },
     mark: warnings.length > 0 ? 'violated' : 'holds',
@@ -125,4 +129,8 @@ export function configReport(answer: ConfigAnswer): Report {
     })),
     notes: [...memberRows(answer), ...caseNotes],
   };
+  return withShortLanes(
+    report,
+    answer.members.map(({ host }) => host),
+  );
 }

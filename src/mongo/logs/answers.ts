@@ -1,6 +1,6 @@
 // What a voter's answer claims of the model.
 import { compareConfigs, type Optime } from '../../../specs/mongo-pv1/state.js';
-import { type EventOf, hostOf } from './facts.js';
+import { type EventOf, hostOf, isNamed } from './facts.js';
 import type { Observer, Seen } from './observer.js';
 import { optimeInReason } from './shell-text.js';
 
@@ -18,15 +18,16 @@ function ownOptime({ rounds }: Observer, answer: Answer): Optime | undefined {
 /** A yes always is. A refusal is if the log shows what it rests on. */
 export function isCheckable(observer: Observer, answer: Answer): boolean {
   const { granted, reason, request, status, term } = answer;
-  if (granted || request.term < term) return true;
-  if (EARLIER_VOTE.test(reason)) return request.term === term;
+  if (granted || request.term < term || EARLIER_VOTE.test(reason)) return true;
   if (reason.includes('staler')) return ownOptime(observer, answer) !== undefined;
   if (HEALTHY_PRIMARY.test(reason)) return isSameConfig(observer, answer);
   return status.config !== undefined && compareConfigs(request.config, status.config) < 0;
 }
 
 /** Whether the voter and the candidate go by one config, whose priorities are in the log. */
-function isSameConfig({ configs }: Observer, { request, status }: Answer): boolean {
+function isSameConfig({ configs }: Observer, answer: Answer): boolean {
+  const { request, status } = answer;
+  if (!isNamed(answer.segment)) return false;
   return (
     (status.config ?? request.config).version === request.config.version && configs.find(request.config).from === 'log'
   );
@@ -55,13 +56,14 @@ export function claimAnswer(observer: Observer, answer: Answer, seen: Seen): voi
     unchecked.inTerm(term, 'A voter did not log how fresh its own data was, as none does before 4.4');
   // A new config would end a round of its own.
   const stamp = status.config ?? seen.stamp ?? config;
-  if (!seen.round || status.config) script.install(answer, configs.find(stamp).config, stamp);
+  if (!seen.round || (seen.round.stamp && status.config)) script.install(answer, configs.find(stamp).config, stamp);
   const primary = isSameConfig(observer, answer) && (HEALTHY_PRIMARY.exec(reason)?.[1] ?? status.primary);
   script.set(answer, 'see primary', 'primary', primary ? script.id(primary) : null);
   const earlier = EARLIER_VOTE.exec(reason);
-  if (earlier && !granted && seen.since >= term && seen.votedIn !== term)
-    script.step(answer, 'unseen vote', { candidate: earlier[1] ? script.id(earlier[1]) : to, term });
-  if (granted && !dryRun) seen.votedIn = term;
+  const mayHaveVoted = earlier && !granted && (seen.since >= answer.term || seen.unsureOf === term);
+  const hidden = mayHaveVoted
+    ? [script.pattern(answer, 'unseen vote', { candidate: earlier[1] ? script.id(earlier[1]) : to, term })]
+    : [];
 
   const hasStood = rounds.hasStood(candidate, term);
   const isDoubted = !dryRun && !hasStood && rounds.covers(candidate, term) && configs.find(config).from === 'log';
@@ -70,6 +72,7 @@ export function claimAnswer(observer: Observer, answer: Answer, seen: Seen): voi
     if (!dryRun && !hasStood) unchecked.inTerm(term, `That ${candidate} stood is known only from the voters' logs`);
   }
   script.add(answer, {
+    hidden,
     action: 'receive RequestVotes',
     args: { msg: { kind: 'RequestVotes', from, to, term, dryRun, optime, config } },
     state: (s) => s.history.saidYes === granted && s.node[to].term === answer.term,

@@ -2,6 +2,7 @@
 import type { Finding, Report } from '../../output/report.js';
 import { columns, counted, type Paint } from '../../output/style.js';
 import { printable } from '../../text/escape.js';
+import { withShortLanes } from '../lanes.js';
 import { listOf } from '../words.js';
 import { chaptersOf } from './drawing.js';
 import type { Examination } from './examine.js';
@@ -151,7 +152,7 @@ export function logsReport(examination: Examination): Report {
     chapters.length > MAX_DRAWN
       ? [['Drawn', `the last ${MAX_DRAWN} elections. Pick others with --since and --until.`]]
       : [];
-  return {
+  const report: Report = {
     title: 'Elections in the logs',
     params: { model: 'mongo-pv1' },
     mark: verdict === 'incomplete' ? 'unknown' : verdict,
@@ -160,4 +161,5 @@ export function logsReport(examination: Examination): Report {
     findings,
     notes: [...notesOf(examination), ...story, ...leftOut],
   };
+  return withShortLanes(report, hosts);
 }

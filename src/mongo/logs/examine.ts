@@ -3,7 +3,7 @@ import { refuse } from '../../spec/arguments.js';
 import { quote } from '../../text/escape.js';
 import { type Config, isVoter } from '../config/config.js';
 import { Configs } from './configs.js';
-import { groupBy, hostOf, type LogEvent, only, type Segment } from './facts.js';
+import { groupBy, hostOf, isNamed, type LogEvent, only, type Segment } from './facts.js';
 import { byMember } from './members.js';
 import { Observer } from './observer.js';
 import { ofOneSet } from './one-set.js';
@@ -41,7 +41,7 @@ function noteGaps(unchecked: Unchecked, members: ReadonlyMap<string, Segment[]>,
   for (const host of configs.hosts) if (!members.has(host)) unchecked.add(`There is no log of ${host}`);
   for (const [host, segments] of members) {
     const [first] = segments;
-    if (host === first!.source) unchecked.add(`It is unclear which member wrote ${host}, so it goes by that name`);
+    if (!isNamed(first!)) unchecked.add(`It is unclear which member wrote ${host}, so it goes by that name`);
     else if (first!.events[0]!.kind !== 'start')
       unchecked.add(`The log of ${host} starts midway, at ${new Date(first!.events[0]!.time).toISOString()}`);
     const unreadable = segments.flatMap(({ events }) => only(events, 'unreadable'));
@@ -107,7 +107,7 @@ export async function examineLogs(files: readonly string[], options: LogOptions 
   return {
     verdict: violation ? 'violated' : forced.length > 0 ? 'incomplete' : 'holds',
     hosts: [...new Set([...configs.hosts, ...members.keys()])],
-    unnamed: [...members].flatMap(([host, [first]]) => (host === first!.source ? host : [])),
+    unnamed: [...members].flatMap(([host, [first]]) => (isNamed(first!) ? [] : host)),
     elections: elections.filter(isTold),
     violation,
     forced,

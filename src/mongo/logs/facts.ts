@@ -65,6 +65,7 @@ export function only<Kind extends Fact['kind']>(events: readonly LogEvent[], kin
   return events.filter((event) => event.kind === kind) as EventOf<Kind>[];
 }
 
+export const isNamed = ({ host, source }: Segment): boolean => host !== source;
 export const hostOf = ({ segment }: LogEvent): string => segment.host;
 
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {

@@ -2,9 +2,8 @@
 import { basename } from 'node:path';
 import { machineOf } from '../config/config.js';
 import type { Configs } from './configs.js';
-import { groupBy, type LogEvent, type Segment } from './facts.js';
+import { groupBy, isNamed, type LogEvent, type Segment } from './facts.js';
 
-const isNamed = ({ host, source }: Segment): boolean => host !== source;
 const single = <T>(items: readonly T[]): T | undefined => (new Set(items).size === 1 ? items[0] : undefined);
 const overlap = (a: Segment, b: Segment): boolean => a.firstTime < b.lastTime && b.firstTime < a.lastTime;
 const shortName = (host: string): string =>

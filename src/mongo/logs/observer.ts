@@ -2,12 +2,14 @@
 // a log is missing, so that a step may have happened unseen.
 import { NOTHING } from '../../../specs/mongo-pv1/state.js';
 import type { StepPattern } from '../../observe/observation.js';
+import { equal } from '../../values/compare.js';
 import { isVoter } from '../config/config.js';
 import { claimAnswer, isCheckable } from './answers.js';
 import { type Configs, stampOf } from './configs.js';
-import { type EventOf, hostOf, type LogEvent, type Segment, type Stamp } from './facts.js';
-import { type Round, type Rounds, termIn } from './rounds.js';
+import { type EventOf, hostOf, isNamed, type LogEvent, type Segment, type Stamp } from './facts.js';
+import type { Round, Rounds } from './rounds.js';
 import { type Claim, Script } from './script.js';
+import { termIn } from './spans.js';
 import { Unchecked } from './unchecked.js';
 
 /** What the present segment has shown of a member. */
@@ -17,7 +19,8 @@ export interface Seen {
   syncing: boolean;
   /** The first term in which it took part in an election. Whatever it did in later ones is in the log. */
   since: number;
-  votedIn?: number;
+  /** A term in which it stood but nothing came of it, so a crash may have come before its vote was stored. */
+  unsureOf?: number;
   round?: Round | undefined;
 }
 
@@ -93,25 +96,28 @@ export class Observer {
     const { script } = this;
     const { start: event, term, dryRun, request, follows } = round;
     const i = script.id(round.candidate);
-    if (!dryRun) seen.votedIn = term;
     const { config } = this.rounds.configOf(round);
     const voters = this.#votersOf(round);
-    // Nothing came of it, so a crash may have come before the vote was stored. A lone voter has no dry run to lose.
-    if (voters.length === 1 ? dryRun : !dryRun && !request && !round.end && round.counts.length === 0) return;
+    // In the model, a lone voter passes its dry run and wins in one step.
+    if (voters.length === 1 && dryRun) return;
+    if (!dryRun && !request && !round.end && round.counts.length === 0) {
+      seen.unsureOf = term;
+      return;
+    }
     if (!this.follows(round)) {
       if (!dryRun) script.step(event, 'unseen vote', { candidate: i, term });
       return;
     }
     seen.round = round;
     if (request) script.replicate(event, request.optime);
-    script.install(event, config, request?.config ?? round.stamp ?? UNKNOWN_STAMP);
+    script.install(event, config, round.stamp ?? UNKNOWN_STAMP);
     script.set(event, 'change state', 'syncing', seen.syncing);
     const state: Claim['state'] = ({ node }) => node[i].term === term && (node[i].role === 'dry run') === dryRun;
-    if (voters.length > 1 && this.follows(follows)) {
+    if (voters.length > 1 && this.follows(follows) && equal(follows.stamp, round.stamp)) {
       script.add(event, { hidden: this.#yesesOf(follows, event), state });
     } else {
       script.hear(event, dryRun ? term : term - 1);
-      const hidden = ['step down', 'lose election'].map((action) => ({ action, args: { i } }));
+      const hidden = ['step down', 'lose election'].map((action) => script.pattern(event, action));
       if (dryRun) script.step(event, 'time out', {}, { hidden, state });
       else script.step(event, 'replSetStepUp', { skipDryRun: true }, { hidden, state });
     }
@@ -134,7 +140,7 @@ export class Observer {
     ) {
       script.add(event, { action: 'receive VoteReply', args: { msg: { from, to, vote } } });
     } else if (!answer && vote === 'yes') {
-      script.step(event, 'unseen counted vote', { i: from, candidate: to, term });
+      if (isNamed(event.segment)) script.step(event, 'unseen counted vote', { i: from, candidate: to, term });
       if (round) this.unchecked.inTerm(term, `The vote of ${peer} is known only from the candidate's log`);
     }
   }

@@ -1,6 +1,7 @@
 // Joins what a candidate logged of a round of votes to what each voter logged. No clock plays a part.
 import { equal } from '../../values/compare.js';
 import { isVoter } from '../config/config.js';
+import { Candidates } from './candidates.js';
 import { type Configs, type Known, stampOf } from './configs.js';
 import {
   type EventOf,
@@ -13,6 +14,7 @@ import {
   type Segment,
   type Stamp,
 } from './facts.js';
+import { spanOf } from './spans.js';
 
 export interface Round {
   candidate: string;
@@ -26,6 +28,7 @@ export interface Round {
   /** The dry run that led to it. */
   follows?: Round | undefined;
   request?: Request | undefined;
+  /** Of the config that it was held under, if the logs show that. */
   stamp?: Stamp | undefined;
   counts: EventOf<'count'>[];
   /** By voter. */
@@ -39,15 +42,15 @@ export class Rounds {
   readonly all: Round[] = [];
   /** The round that a line belongs to, where the candidate's log shows its start. */
   readonly of = new Map<LogEvent, Round>();
-  /** The terms that each segment shows from beginning to end lie between these, both left out. */
   readonly #spans = new Map<string, [number, number][]>();
   readonly #byKey: Map<string, Round[]>;
-  readonly #hostsByIndex = new Map<string, string>();
+  readonly #candidates: Candidates;
 
   constructor(
     members: ReadonlyMap<string, Segment[]>,
     private readonly configs: Configs,
   ) {
+    this.#candidates = new Candidates([...members.values()].flat(), configs);
     for (const [host, segments] of members) {
       this.#spans.set(host, segments.map(spanOf));
       for (const segment of segments) this.#gather(segment);
@@ -57,6 +60,10 @@ export class Rounds {
       const answers = segments.flatMap(({ events }) => only(events, 'answer'));
       for (const [key, own] of groupBy(answers, (answer) => keyOf(this.candidateOf(answer), answer.request)))
         this.#join(voter, own, this.#byKey.get(key) ?? []);
+    }
+    for (const round of this.all) {
+      round.stamp = round.request?.config ?? round.stamp;
+      if (round.follows) round.follows.stamp ??= round.stamp;
     }
   }
 
@@ -86,7 +93,6 @@ export class Rounds {
         this.all.push(open);
         this.of.set(event, open);
       } else if (event.kind === 'request') {
-        this.#hostsByIndex.set(`${event.request.config.version} ${event.request.index}`, host);
         if (open && keyOf(host, open) === keyOf(host, event.request)) open.request ??= event.request;
       } else if (open && event.kind === 'count' && keyOf(host, open) === keyOf(host, event)) {
         open.counts.push(event);
@@ -126,15 +132,13 @@ export class Rounds {
     this.of.delete(answer);
   }
 
-  candidateOf({ request: { config: stamp, index } }: EventOf<'answer'>): string {
-    const { config, from } = this.configs.find(stamp);
-    const stated = from === 'log' ? undefined : this.#hostsByIndex.get(`${stamp.version} ${index}`);
-    return stated ?? config.members[index]?.host ?? `members[${index}]`;
+  candidateOf(answer: EventOf<'answer'>): string {
+    return this.#candidates.of(answer);
   }
 
   /** A config that was not logged is trusted only while the round agrees with it. */
   configOf({ request, stamp, candidate, counts }: Round): Known {
-    const known = this.configs.find(request?.config ?? stamp);
+    const known = this.configs.find(stamp);
     const { members } = known.config;
     const own = members.findIndex(({ host }) => host === candidate);
     const agrees =
@@ -152,21 +156,4 @@ export class Rounds {
   covers(host: string, term: number): boolean {
     return this.#spans.get(host)?.some(([before, after]) => before < term && term < after) ?? false;
   }
-}
-
-/** The term of a member as it takes part in an election. On starting, it may pass through older ones. */
-export function termIn(event: LogEvent): number | undefined {
-  return ['answer', 'dry run', 'stand', 'won'].includes(event.kind) ? (event as EventOf<'won'>).term : undefined;
-}
-
-function spanOf({ events }: Segment): [number, number] {
-  let [before, after] = [Infinity, -Infinity];
-  for (const event of events) {
-    before = Math.min(before, termIn(event) ?? Infinity);
-    // Only the winner gives the config a new term, so by then the election is over.
-    const reached =
-      event.kind === 'config' ? event.config.term + 0.5 : event.kind === 'term' ? event.term : termIn(event);
-    after = Math.max(after, reached ?? -Infinity);
-  }
-  return [before, after];
 }

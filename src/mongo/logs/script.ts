@@ -2,6 +2,7 @@
 import type { Evidence } from '../../../specs/mongo-pv1/observed.js';
 import { NOTHING, type Optime, type State } from '../../../specs/mongo-pv1/state.js';
 import type { Observation } from '../../observe/observation.js';
+import type { ScriptStep } from '../../script/follow.js';
 import { byId, type Id } from '../../spec/ids.js';
 import { type Config, inModel } from '../config/config.js';
 import { hostOf, type LogEvent, type Request, type Stamp } from './facts.js';
@@ -48,9 +49,13 @@ export class Script {
   }
 
   /** A step of the member that logged the event, unless `args` names another. */
-  step(event: LogEvent, action: string, args: Record<string, unknown> = {}, more: Observation<State> = {}): void {
+  pattern(event: LogEvent, action: string, args: Record<string, unknown> = {}): ScriptStep {
     if (typeof args.term === 'number') this.#terms.add(args.term);
-    this.add(event, { action, args: { i: this.id(hostOf(event)), ...args }, ...more });
+    return { action, args: { i: this.id(hostOf(event)), ...args } };
+  }
+
+  step(event: LogEvent, action: string, args: Record<string, unknown> = {}, more: Observation<State> = {}): void {
+    this.add(event, { ...this.pattern(event, action, args), ...more });
   }
 
   set(event: LogEvent, action: string, binding: string, value: unknown): void {

@@ -57,8 +57,9 @@ function problemText(event: LogEvent, s: Frozen<State>, observer: Observer): str
   if (term > (ended?.term ?? round.term - Number(!round.dryRun))) return `${what}, but it had reached term ${term}`;
   if (!ended) return `${what}, but it is not an electable secondary`;
   const votes = 1 + new Set(ended.counts.filter(({ vote }) => vote === 'yes').map(({ peer }) => peer)).size;
-  const voters = observer.rounds.configOf(ended).config.members.filter(isVoter).length;
-  const tally = `${votes} of ${voters} votes${ended.dryRun ? ' in its dry run' : ''}`;
+  const { config, from } = observer.rounds.configOf(ended);
+  const voters = config.members.filter(isVoter).length;
+  const tally = `${votes} of ${voters} votes${ended.dryRun ? ' in its dry run' : ''}${from === 'log' ? '' : ', if the config then was as it is elsewhere'}`;
   return 2 * votes > voters
     ? `${what}, which does not follow from its ${tally}`
     : `${what} without a majority: it has ${tally}`;
