@@ -35,3 +35,8 @@ it('a removed member no longer stands', async () => {
   expect(await witnessed(params, isRemoved)).toBe(true);
   expect(await witnessed(params, stands)).toBe(false);
 });
+
+it('a primary that is stepping down already may vote in its old term', async () => {
+  const hasVotedAhead = ({ node: { n3 } }) => n3.role === 'primary' && n3.lastVote.term > n3.term;
+  expect(await witnessed({ start: 'primary', writes: 1 }, hasVotedAhead)).toBe(true);
+});

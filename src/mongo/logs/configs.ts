@@ -19,7 +19,9 @@ export class Configs {
   /** By version, the lowest first. */
   readonly #logged: Map<number, EventOf<'config'>[]>;
   readonly #unlogged: Set<number>;
+  readonly #found = new Map<string, Known>();
   readonly all: Config[];
+  readonly hosts: string[];
 
   constructor(
     events: readonly LogEvent[],
@@ -30,14 +32,17 @@ export class Configs {
     const asked = events.flatMap((event) => ('request' in event ? event.request.config.version : []));
     this.#unlogged = new Set(asked.filter((version) => !this.#logged.has(version)));
     this.all = [...logged.map(({ config }) => config), ...(given ? [given] : [])];
-  }
-
-  get hosts(): string[] {
-    return [...new Set(this.all.flatMap(({ members }) => members.map(({ host }) => host)))];
+    this.hosts = [...new Set(this.all.flatMap(({ members }) => members.map(({ host }) => host)))];
   }
 
   /** The config with this version. With none, the config that was in force throughout, if there seems to be one. */
   find(stamp: Stamp | undefined): Known {
+    const key = `${stamp?.version} ${stamp?.term}`;
+    if (!this.#found.has(key)) this.#found.set(key, this.#search(stamp));
+    return this.#found.get(key)!;
+  }
+
+  #search(stamp: Stamp | undefined): Known {
     const { given, all } = this;
     const same = (stamp && this.#logged.get(stamp.version)) || [];
     const logged = same.find(({ config }) => config.term === stamp!.term) ?? same[0];
