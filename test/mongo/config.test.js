@@ -62,7 +62,7 @@ describe('reading', () => {
     [status, /Run rs\.conf\(\) instead/],
     ['', /no replica set config/],
     [printed.slice(0, 500), /cut short/],
-    [typed.replace('priority: 0.5,', 'priority: 0.5'), /line 6 of the text/],
+    [typed.replace('priority: 0.5,', 'priority: 0.5'), /line 6 of the text: Unexpected token\. Paste/],
     [typed.replace('"rs0"', 'process.exit(9)'), /never run/],
     [`${typed}\nrs.addArb("localhost:1")`, /goes on to change its config/],
     [`${typed}\n${textFor(many(3))}`, /two configs that differ/],

@@ -69,7 +69,7 @@ export function parseShell({ text, line }: Omit<Found, 'end'>, name: string): un
     const { message, loc } = error as Error & { loc?: { line: number } };
     // The parser puts a line of its own first.
     const where = loc ? `line ${line + loc.line - 2} of ${name}` : name;
-    refuse(`Could not read ${where}: ${printable(message.replace(/ \(\d+:\d+\)$/, ''))}. Paste rs.conf() unchanged.`);
+    refuse(`Could not read ${where}: ${printable(message.replace(/ \(\d+:\d+\).*/s, ''))}. Paste rs.conf() unchanged.`);
   }
   if (isObject(document)) return document;
   return refuse(

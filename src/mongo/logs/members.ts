@@ -80,6 +80,13 @@ function inOrder(segments: Segment[]): Segment[] {
 export function byMember(segments: readonly Segment[], configs: Configs): Map<string, Segment[]> {
   const telling = segments.filter(({ events }) => events.length > 0);
   for (const segment of telling) segment.host = statedHost(segment, configs) ?? segment.host;
+  // A member that keeps failing to start leaves many segments that say nothing else.
+  for (const own of groupBy(telling, ({ source }) => source).values()) {
+    const host = single(own.filter(isNamed).map((segment) => segment.host));
+    for (const segment of own)
+      if (host && !isNamed(segment) && segment.events.length === 1 && segment.events[0]!.kind === 'start')
+        segment.host = host;
+  }
   for (const segment of telling)
     if (!isNamed(segment)) segment.host = deducedHost(segment, telling, configs) ?? segment.host;
   const members = [...groupBy(telling, ({ host }) => host)].sort(([a], [b]) => (a < b ? -1 : 1));
