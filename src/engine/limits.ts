@@ -58,8 +58,12 @@ export class Limits {
     if (heap.used_heap_size > HEAP_SHARE * (heap.heap_size_limit - YOUNG_HEAP)) throw new Stop('memory');
   }
 
+  hasRoom(bytes: number): boolean {
+    return process.memoryUsage.rss() + bytes <= this.maxBytes;
+  }
+
   requireRoom(bytes: number): void {
-    if (process.memoryUsage.rss() + bytes > this.maxBytes) throw new Stop('memory');
+    if (!this.hasRoom(bytes)) throw new Stop('memory');
   }
 
   dropDeadline(): void {

@@ -31,7 +31,7 @@ export class BreadthFirst {
   constructor(
     private readonly machine: Machine,
     private readonly crew: Crew,
-    limits: Limits,
+    private readonly limits: Limits,
   ) {
     const { checks, definition } = machine;
     // A renaming would renumber the steps, and a bound or a step property has to see every one.
@@ -92,7 +92,10 @@ export class BreadthFirst {
     const { plan, depth } = this;
     const next: Ranges = (this.levels[depth + 1] = []);
     const task: Task = { kind: 'explore', plan, store: true };
-    this.crew.store.isEarly = sizeOf(level) > 1.1 * sizeOf(this.levels[depth - 1] ?? []);
+    // While levels are growing, about as many states again are still to come.
+    const { store } = this.crew;
+    store.isEarly = sizeOf(level) > 1.05 * sizeOf(this.levels[depth - 1] ?? []);
+    if (store.isEarly) await this.crew.expectStates(Math.min(1.9 * store.size, this.limits.maxStates));
     this.auditor.sample(plan, level, sizeOf(level));
     await this.crew.run(task, level, (report) => {
       append(next, report.added);

@@ -30,6 +30,11 @@ export class Store {
     return this.tables.claimed[0]! >= this.#chunkLimit;
   }
 
+  /** Whether the table would be full with this many states. */
+  isTooSmallFor(states: number): boolean {
+    return states > this.#chunkLimit * CHUNK_STATES;
+  }
+
   /** What `grow` would add, which is endless if it cannot. */
   get growthBytes(): number {
     return this.tables.slotBits === MAX_SLOT_BITS

@@ -105,9 +105,18 @@ export class Crew {
   async growStore(): Promise<void> {
     if (this.store.isFull) {
       this.limits.requireRoom(this.store.growthBytes);
-      await this.run({ kind: 'rehash' }, this.store.grow(), () => {});
+      await this.#rehash();
     }
     this.#supply();
+  }
+
+  /** The sooner the table grows, the fewer states are entered again. So it does, if there is memory to spare. */
+  async expectStates(states: number): Promise<void> {
+    if (this.store.isTooSmallFor(states) && this.limits.hasRoom(4 * this.store.growthBytes)) await this.#rehash();
+  }
+
+  #rehash(): Promise<void> {
+    return this.run({ kind: 'rehash' }, this.store.grow(), () => {});
   }
 
   /** Returns whether there is a chunk to claim. */
