@@ -6,7 +6,6 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 
-const TARGET = { megabytesPerSecond: 100, mib: 300 };
 const WINNERS = 'localhost:28100,localhost:28102';
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const realLog = (member) => here(`../test/fixtures/mongo/logs/kill-primary/member${member}.log.gz`);
@@ -41,7 +40,7 @@ function writeLargeLog(file, bytes) {
   closeSync(descriptor);
 }
 
-/** Returns the figures, and a sentence that gives them. It throws if the answer is wrong. */
+/** It throws if the answer is wrong. */
 export function benchmarkLogs(bytes = 1e9) {
   const folder = mkdtempSync(join(tmpdir(), 'hustings-logs-'));
   try {
@@ -57,13 +56,8 @@ export function benchmarkLogs(bytes = 1e9) {
     if (winners !== WINNERS) throw new Error(`mongo logs found the winners ${winners}, not ${WINNERS}`);
     const [seconds, kib] = readFileSync(times, 'utf8').split(' ').map(Number);
     const megabytes = statSync(log).size / 1e6;
-    const [megabytesPerSecond, mib] = [megabytes / seconds, kib / 1024];
-    const meetsTarget = megabytesPerSecond >= TARGET.megabytesPerSecond && mib < TARGET.mib;
-    const text = `mongo logs read ${Math.round(megabytes)} MB in ${seconds} s: ${Math.round(megabytesPerSecond)} MB/s, in ${Math.round(mib)} MiB.`;
-    return { seconds, megabytesPerSecond, mib, meetsTarget, text };
+    return { seconds, megabytesPerSecond: megabytes / seconds, mib: kib / 1024 };
   } finally {
     rmSync(folder, { recursive: true });
   }
 }
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) console.log(benchmarkLogs().text);

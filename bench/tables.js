@@ -1,6 +1,7 @@
 // The tables of docs/performance.md. Each row is a name, and a function from the number of runs to its other cells.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { benchmarkLogs } from './logs.js';
 import { cost, digits, folder, here, hustings, sideBySide, times, tsx } from './measure.js';
 import { buildRumur, buildSpin } from './peers.js';
 
@@ -70,6 +71,12 @@ function fuzzing(name, line) {
     return [digits(result.steps), cost(result), digits(result.steps / result.seconds)];
   }
   return [name, cells];
+}
+
+function readingLogs(runs) {
+  const results = Array.from({ length: runs }, () => benchmarkLogs()).sort((a, b) => a.seconds - b.seconds);
+  const middle = results[runs >> 1];
+  return [cost(middle), digits(middle.megabytesPerSecond)];
 }
 
 const SMALL = { model: 'election', nodes: 3, terms: 1, symmetry: true };
@@ -161,4 +168,5 @@ export const TABLES = [
       fuzzing('raft, seven nodes', 'raft -p nodes=7 --runs 1000'),
     ],
   },
+  { title: 'MongoDB logs', head: ['Input', 'hustings', 'MB/s'], rows: [['1 GB, with one failover', readingLogs]] },
 ];

@@ -37,7 +37,9 @@ export async function importFile(file: string, onFile?: (file: string) => void):
     const { code, message } = Object(error) as NodeJS.ErrnoException;
     if (!/ERR_REQUIRE_|ERR_PACKAGE_PATH_NOT_EXPORTED|Top-level await/.test(`${code} ${message}`)) throw error;
   }
-  (await import('tsx/esm/api')).register(onFile && { onImport: (url) => url.startsWith('file:') && note(fileURLToPath(url)) });
+  (await import('tsx/esm/api')).register(
+    onFile && { onImport: (url) => url.startsWith('file:') && note(fileURLToPath(url)) },
+  );
   register('./resolve-hook.js', import.meta.url);
   return import(pathToFileURL(file).href);
 }

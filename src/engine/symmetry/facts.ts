@@ -49,3 +49,22 @@ export class Fact {
     ]);
   }
 }
+
+const weightOf = (cell: Cell, owner: number, bit: number): number => combine(combine(cell.familyId, owner), bit);
+
+/** Pairs of (id, hash) for the nth bit of a whole cell. */
+export function bitParts(cell: Cell, bit: number): number[] {
+  return cell.owners.flatMap((id, owner) => [id, weightOf(cell, owner, bit)]);
+}
+
+/**
+ * The same for a value that holds no id. No renaming changes its number, so its hash can be a sum over that number's
+ * bits, and a signature can then follow a change bit by bit, without reading the cell.
+ */
+export function numberParts(cell: Cell, number: number): number[] {
+  return cell.owners.flatMap((id, owner) => {
+    let sum = weightOf(cell, owner, -1);
+    for (let bit = 0; number >> bit > 0; bit++) if ((number >> bit) & 1) sum = (sum + weightOf(cell, owner, bit)) | 0;
+    return [id, sum];
+  });
+}

@@ -2,7 +2,7 @@ import { rename } from '../../values/rename.js';
 import { sharedInts, withRoom } from '../ints.js';
 import type { Layout } from '../packing/layout.js';
 import type { Cell } from '../packing/shape.js';
-import { Fact } from './facts.js';
+import { bitParts, Fact, numberParts } from './facts.js';
 import type { SymmetryTables } from './tables.js';
 
 /** A miss works out a value's whole orbit if it is no larger than this. It could be as large as the group. */
@@ -23,7 +23,7 @@ export class SymmetryTableBuilder {
   /** By swap, then by cell or by a member's bit. */
   readonly #cellImages: Cell[][] = [];
   readonly #bitImages: number[][] = [];
-  readonly #memberFacts: number[] = [];
+  readonly #bitFacts: number[] = [];
   readonly #valueFacts: Int32Array[];
   #facts = sharedInts(1024);
   #top = 1;
@@ -59,8 +59,9 @@ export class SymmetryTableBuilder {
       exchanges: this.#exchanges,
       facts: this.#facts,
       bitFacts: new Int32Array(
-        layout.cellAt.map((cell, bit) => (hasFacts(cell) ? ~cell.id : (this.#memberFacts[bit] ?? 0))),
+        layout.cellAt.map((cell, bit) => (this.#familyOf[cell.id]!.holdsIds ? ~cell.id : this.#bitFacts[bit]!)),
       ),
+      memberFacts: new Int32Array(layout.cellAt.map((cell, bit) => (cell.kind === 'whole' ? 0 : this.#bitFacts[bit]!))),
       factCells: idsOf(layout.cells.filter(hasFacts)),
       valueFacts: this.#valueFacts,
       idCells: idsOf(layout.cells.filter((cell) => this.#familyOf[cell.id]!.holdsIds)),
@@ -94,8 +95,7 @@ export class SymmetryTableBuilder {
     this.#revision = -1;
   }
 
-  #addFact(fact: Fact, cell: Cell): number {
-    const parts = fact.parts(cell);
+  #addFact(parts: readonly number[]): number {
     if (parts.length === 0) return 0;
     const at = this.#top;
     this.#top += 1 + parts.length;
@@ -117,7 +117,9 @@ export class SymmetryTableBuilder {
         family.images.fill(number + 1, number * group.ids.length, (number + 1) * group.ids.length);
       for (const cell of family.cells) {
         this.#valueFacts[cell.id] = withRoom(this.#valueFacts[cell.id]!, number + 1);
-        this.#valueFacts[cell.id]![number] = this.#addFact(fact, cell);
+        this.#valueFacts[cell.id]![number] = this.#addFact(
+          fact.idCount > 0 ? fact.parts(cell) : numberParts(cell, number),
+        );
       }
     }
   }
@@ -127,7 +129,9 @@ export class SymmetryTableBuilder {
     for (let bit = Math.max(this.#bitsDone, 0); bit < layout.cellAt.length; bit++) {
       const cell = layout.cellAt[bit]!;
       const member = layout.memberAt[bit];
-      if (cell.kind !== 'whole') this.#memberFacts[bit] = this.#addFact(new Fact(member, layout.group), cell);
+      this.#bitFacts[bit] = this.#addFact(
+        cell.kind === 'whole' ? bitParts(cell, cell.bits.indexOf(bit)) : new Fact(member, layout.group).parts(cell),
+      );
       for (const swap of layout.group.swaps) {
         this.#bitImages[swap]![bit] =
           cell.kind === 'whole'

@@ -8,8 +8,10 @@ export interface SymmetryTables {
   exchanges: Int32Array[];
   /** Each fact is [count, then that many pairs of (id, hash)]. The one at offset zero is empty. */
   facts: Int32Array;
-  /** By bit: a member's fact, the complement of a whole cell that has facts, or zero. */
+  /** By bit: what it adds to the signatures, or the complement of its cell if that holds ids and must be read whole. */
   bitFacts: Int32Array;
+  /** By bit: a member's fact, or zero. */
+  memberFacts: Int32Array;
   /** The whole cells that have facts. */
   factCells: Int32Array;
   /** By cell, then by the number of its value. */

@@ -117,7 +117,7 @@ export class TieBreaker {
     for (const cell of tables.factCells) this.spread(tables.valueFacts[cell]![readCell(this.cells, cell, state, 0)]!);
     for (let word = 0; word < state.length; word++) {
       for (let bits = state[word]!; bits !== 0; bits &= bits - 1) {
-        const fact = tables.bitFacts[word * 32 + lowestBit(bits)]!;
+        const fact = tables.memberFacts[word * 32 + lowestBit(bits)]!;
         if (fact > 0) this.spread(fact);
       }
     }
