@@ -43,7 +43,7 @@ export const PROTOCOLS = {
   },
   'mongo-pv1': {
     title: 'MongoDB, protocol version 1',
-    has: 'The dry run and the real election, the durable last vote, the grounds of refusal, priority and catch-up takeovers, handoff, stepping down, arbiters and non-voters, pulled replication and the commit point. It follows the source of November 2020.',
+    has: 'The dry run and the real election, the durable last vote, the grounds of refusal, priority and catch-up takeovers, handoff, stepping down, arbiters and non-voters, initial sync, adding or removing a member, pulled replication and the commit point. It follows the source of November 2020.',
     lacks: [
       'Forced reconfiguration.',
       'The delays of takeovers, and so their order by rank. One may fire at any moment while its conditions hold.',

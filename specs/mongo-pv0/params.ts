@@ -1,10 +1,10 @@
 import { bugHelp, COMMON_HELP, NO_FAULTS } from '../shared/common.js';
 import { CLOCK, CLOCK_HELP } from '../shared/failover.js';
-import { MEMBERS_HELP } from '../shared/members.js';
+import { DEFAULT_NODES, MEMBERS_HELP } from '../shared/members.js';
 import { TIMING_HELP } from '../shared/timing.js';
 
 export const DEFAULTS = {
-  nodes: 3,
+  nodes: DEFAULT_NODES,
   members: '',
   start: 'cold',
   version: '3.x',
@@ -27,10 +27,11 @@ const BUGS = {
   'no-lock': 'a vote takes no 30 s lease',
   'sloppy-timer': 'with a clock, a lease lasts anywhere from 28 to 33 s',
   'count-abstentions': 'a candidate counts every reply as a yes',
-  'ignore-priority-0': 'a member with priority 0 is taken for electable',
+  'ignore-priority-0': 'a member with priority 0 is taken for electable (needs one in members)',
   'ignore-refusal': 'a candidate goes on after a refusal or a veto',
-  'secondary-writes': 'a secondary accepts writes',
-  'stale-veto': 'a voter vetoes only if the primary that it sees is not behind the candidate (SERVER-9730)',
+  'secondary-writes': 'a secondary accepts writes (needs writes)',
+  'stale-veto':
+    'a voter vetoes only if the primary that it sees is not behind the candidate (SERVER-9730, needs writes and cuts)',
 };
 
 export const HELP = {

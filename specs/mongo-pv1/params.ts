@@ -1,10 +1,10 @@
 import { bugHelp, COMMON_HELP, NO_FAULTS } from '../shared/common.js';
 import { CLOCK, CLOCK_HELP } from '../shared/failover.js';
-import { MEMBERS_HELP } from '../shared/members.js';
+import { DEFAULT_NODES, MEMBERS_HELP } from '../shared/members.js';
 import { TIMING_HELP } from '../shared/timing.js';
 
 export const DEFAULTS = {
-  nodes: 3,
+  nodes: DEFAULT_NODES,
   members: '',
   stranger: 'none',
   start: 'cold',
@@ -29,13 +29,14 @@ export type Params = typeof DEFAULTS;
 
 const BUGS = {
   'forget-vote': 'a restart loses lastVote (SERVER-27154)',
-  'stale-commit': 'a primary goes on committing after it has met a higher term (SERVER-27053)',
-  'sync-by-time': 'a sync source is chosen by timestamp alone (SERVER-27149)',
-  'termless-progress': "a progress report leaves out the reporter's term (SERVER-22136)",
-  'arbiter-flaps': 'an arbiter votes even though it sees a healthy primary (SERVER-27125)',
+  'stale-commit': 'a primary goes on committing after it has met a higher term (SERVER-27053, needs writes)',
+  'sync-by-time': 'a sync source is chosen by timestamp alone (SERVER-27149, needs writes)',
+  'termless-progress': "a progress report leaves out the reporter's term (SERVER-22136, needs writes)",
+  'arbiter-flaps': 'an arbiter votes even though it sees a healthy primary (SERVER-27125, needs an arbiter in members)',
   'sloppy-timer': 'with a clock, the election timeout is anywhere from 9 to 12.5 s',
   'equal-takeover': 'a member takes over from a primary of its own priority',
-  'remote-step-down': 'a member makes a primary of lower priority step down, as in protocol version 0',
+  'remote-step-down':
+    'a member makes a primary of lower priority step down, as in protocol version 0 (needs priorities in members)',
 };
 
 export const HELP = {

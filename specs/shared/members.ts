@@ -23,6 +23,8 @@ export interface ReplicaSet {
   alike(members: readonly Id[]): Id[][];
 }
 
+export const DEFAULT_NODES = 3;
+
 export const MEMBERS_HELP =
   'in place of nodes: a priority for each member, or a for an arbiter and n for a non-voter, as in 2,1,a';
 
@@ -39,6 +41,8 @@ function toMember(text: string): Member {
 
 export function replicaSet(p: { nodes: number; members: string; start: string }): ReplicaSet {
   const listed = p.members === '' ? undefined : p.members.split(',').map((text) => toMember(text.trim().toLowerCase()));
+  if (listed && p.nodes !== DEFAULT_NODES && p.nodes !== listed.length)
+    throw new Error(`members lists ${listed.length}, but nodes is ${p.nodes}. Leave nodes out.`);
   const nodes = ids('n', listed?.length ?? p.nodes);
   const member = byId(nodes, (i) => listed?.[nodes.indexOf(i)] ?? toMember('1'));
   if (nodes.every((i) => member[i].priority === 0))

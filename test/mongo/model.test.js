@@ -40,3 +40,9 @@ it('a primary that is stepping down already may vote in its old term', async () 
   const hasVotedAhead = ({ node: { n3 } }) => n3.role === 'primary' && n3.lastVote.term > n3.term;
   expect(await witnessed({ start: 'primary', writes: 1 }, hasVotedAhead)).toBe(true);
 });
+
+it('refuses a number of nodes that is not that of the members', async () => {
+  await expect(check(pv1, { params: { nodes: 5, members: '2,1,a' } })).rejects.toThrow(
+    'members lists 3, but nodes is 5',
+  );
+});

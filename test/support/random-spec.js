@@ -112,7 +112,7 @@ const STATEMENTS = [
   's.map.set(I, s.map.size % 3)',
   's.jobs[I] = { v: N, by: J }',
   's.jobs[I] ??= null',
-  'if (s.jobs[I]) s.jobs[I].v = N',
+  '{ const job = s.jobs[I]; if (job) job.v = N; }',
   'if (s.jobs[I]) { s.jobs[J] = s.jobs[I]; delete s.jobs[I]; }',
   's.opt.y = s.opt.x',
   "s.table.get('a').v = N",
