@@ -11,15 +11,24 @@ export const FORMAT = 'hustings-trace';
 export const VERSION = 1;
 export const MAX_MIB = 256;
 
+/** States and arguments are left as JSON. */
+export interface SavedTrace {
+  spec: string;
+  /** A bundled name, or the spec's file, relative to this one. */
+  source?: string | undefined;
+  params: Record<string, number | string | boolean>;
+  property: string;
+  trace: { initial: object; steps: { action: string; args: object; state: object }[]; loop?: number | undefined };
+}
+
 const state = z.custom<object>((value) => typeof value === 'object' && value !== null, 'expected a state');
 const infinity = z
   .strictObject({ '#number': z.enum(['Infinity', '-Infinity']) })
   .transform((tag) => Number(tag['#number']));
 
 const header = z.object({ format: z.literal(FORMAT), version: z.int().positive() });
-const body = z.object({
+const body: z.ZodType<SavedTrace> = z.object({
   spec: z.string(),
-  /** A bundled name, or the spec's file, relative to this one. */
   source: z.string().optional(),
   params: z.record(z.string(), z.union([z.number(), z.string(), z.boolean(), infinity])),
   property: z.string(),
@@ -31,9 +40,6 @@ const body = z.object({
     })
     .refine(({ loop = 0, steps }) => loop <= steps.length, 'its loop starts after its last step'),
 });
-
-/** States and arguments are left as JSON. */
-export type SavedTrace = z.infer<typeof body>;
 
 export function readSavedTrace(file: string): SavedTrace {
   return parseSavedTrace(readText(file, MAX_MIB), file);
