@@ -37,6 +37,8 @@ describe('reading', () => {
   it.each([
     ['continuation prompts', `> ${typed.replaceAll('\n', '\n... ')}`],
     ['curly quotes', typed.replace(/"(.*?)"/g, '“$1”')],
+    ['the quoting of a shell', `docker exec db0 mongosh --eval "${typed.replaceAll('"', '\\"')}"`],
+    ['a look at its members after it', `${printed}\nif (cfg.members.length === 4) print(cfg.members[0].host)`],
     ['no-break spaces', printed.replaceAll(' ', '\u00a0')],
     ['a blanked id', printed.replace(/ObjectId\('\w+'\)/, "ObjectId('xxx')")],
     [
@@ -65,6 +67,13 @@ describe('reading', () => {
     [typed.replace('priority: 0.5,', 'priority: 0.5'), /line 6 of the text: Unexpected token\. Paste/],
     [typed.replace('"rs0"', 'process.exit(9)'), /never run/],
     [`${typed}\nrs.addArb("localhost:1")`, /goes on to change its config/],
+    ...[
+      'cfg.members = [cfg.members[0], cfg.members[1]]',
+      'cfg.members[1]["priority"] = 0',
+      'cfg.members[i].priority += 1',
+      'cfg.members.pop()',
+      'delete cfg.members[0].priority',
+    ].map((change) => [`cfg = ${printed}\n${change}\nrs.reconfig(cfg)`, /goes on to change its config/]),
     [`${typed}\n${textFor(many(3))}`, /two configs that differ/],
     ['['.repeat(1000), /nested over 100 deep/],
   ])('says what is wrong with text %#', (text, message) => {

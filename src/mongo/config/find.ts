@@ -10,7 +10,9 @@ const MAX_DEPTH = 100;
 /** A comment, a string or word with any colon after it, or a bracket. Outside brackets a quote may be an apostrophe. */
 const INSIDE = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|("(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|[\w$]+)(\s*:)?|[{}[\]]/g;
 const OUTSIDE = /(?<!:)\/\/.*|(?<!\S)\/\*[\s\S]*?(?:\*\/|$)|[{[]/g;
-const LATER_CHANGE = /\brs\.(?:add|addArb|remove)\s*\(|\.members\s*(?:\[\d+\][\w.]*\s*=(?!=)|\.(?:push|splice)\()/;
+/** A helper that changes the set, or an assignment, a deletion or a call that changes `members` or something in it. */
+const LATER_CHANGE =
+  /\brs\.(?:add|addArb|remove)\s*\(|\bdelete\s+\w+\.members|\.members\b[\w.[\]"']{0,200}\s*[-+*]?=(?!=)|\.members\.(?:push|pop|shift|unshift|splice)\(/;
 const COMMENTS = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
 
 export interface Found {
@@ -19,9 +21,10 @@ export interface Found {
   end: number;
 }
 
-/** Undoes what terminals and word processors do to text. */
+/** Undoes what terminals and word processors do to text, and the quoting of `mongosh --eval "..."`. */
 function tidy(pasted: string): string {
-  return stripVTControlCharacters(pasted)
+  const isQuoted = /\bhost(?:\\")?\s*:\s*\\"/.test(pasted);
+  return stripVTControlCharacters(isQuoted ? pasted.replace(/\\(["\\$]|\r?\n)/g, '$1') : pasted)
     .replace(/\r\n?/g, '\n')
     .replace(/^(?:(?:\.{3,}|\|) ?)+/gm, '')
     .replace(/[“”]/g, '"')
