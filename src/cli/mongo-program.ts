@@ -24,7 +24,7 @@ export function addMongoCommands(hustings: Command, reportHelp: string): void {
     });
 
   answering('logs', 'tell the story of each election, and check it against mongo-pv1')
-    .argument('<files...>', "the members' logs, gzipped or not, in any order")
+    .argument('<files...>', "the members' logs, gzipped or not, in any order, or - for standard input")
     .option('--config <file>', 'the output of rs.conf(), for logs that do not show the config')
     .option('--since <time>', `tell only of elections from this time on, ${TIME_HELP}`)
     .option('--until <time>', 'tell only of elections up to this time')

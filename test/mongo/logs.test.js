@@ -1,9 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { examineLogs } from '../../src/mongo/logs/examine.js';
-import { folderWith, hustings } from '../support/cli.js';
+import { CLI, folderWith, hustings } from '../support/cli.js';
 import {
   configOf,
   examine,
@@ -111,6 +112,18 @@ describe('the story', () => {
     expect(elections[1]).toMatchObject({ term: 2, winner: 'localhost:28102', isHearsay: true });
   });
 
+  it.each(['kill-primary', 'kill-primary-4.2'])('counts a win once if an excerpt of %s repeats it', async (name) => {
+    const logs = linesOf(name);
+    const excerpt = logs[2].slice(logs[2].findIndex((line) => /lection succeeded, assuming/.test(line)));
+    expect(summary(await examine([...logs, excerpt]))).toEqual(expected(name));
+  });
+
+  it('gives a late vote to the candidate that counted the others, with no config', async () => {
+    const logs = linesOf('kill-primary').map((lines) => lines.filter((line) => /"c":"ELECTION"/.test(line)));
+    const [{ candidates }] = (await examine(logs)).elections;
+    expect(candidates.map(({ votes }) => votes.length)).toEqual([3]);
+  });
+
   it('does not take a later sighting for the win of a lost term', async () => {
     const [, , arbiter] = linesOf('psa-handoff-then-kill');
     const silentOnTerm3 = arbiter.filter((line) => !/"newTerm":3|"term":3|term: 3,|dryRun: true, term: 2/.test(line));
@@ -207,6 +220,12 @@ describe('the command', () => {
     expect(winnersOf(JSON.parse(stdout))).toEqual(SCENARIOS['one-link-cut'].winners.slice(2, 4));
   });
 
+  it('reads standard input', () => {
+    const input = gzipSync(textOf(linesOf('kill-primary').flat()));
+    const { stdout } = spawnSync(process.execPath, [CLI, 'mongo', 'logs', '-', '--json'], { input, encoding: 'utf8' });
+    expect(winnersOf(JSON.parse(stdout))).toEqual(SCENARIOS['kill-primary'].winners);
+  });
+
   it('exits 4 on a forced reconfiguration, and names it', () => {
     expect(run(...filesOf('forced-reconfig-split'))).toMatchObject({
       status: 4,
@@ -240,6 +259,7 @@ describe('the command', () => {
     ['two sets of one name', () => [filesOf('psa')[0], filesOf('catchup')[1]], /two replica sets/],
     ['a folder', () => [fixture('logs')], /Give the path of each log file/],
     ['damaged gzip', () => saved([Buffer.from('\x1f\x8bnot gzip at all', 'latin1')]), /gzip data is damaged/],
+    ['a day that its month lacks', () => [...filesOf('psa'), '--since', '2027-02-30'], /is not a time/],
     ['an ambiguous time', () => [...filesOf('psa'), '--since', '01/02/2027'], /is not a time/],
     [
       "another set's config",

@@ -22,7 +22,9 @@ function timeOf(text: string | undefined, option: string, timeOfDay: string): nu
   if (text === undefined) return undefined;
   const [, day, time = timeOfDay, zone = 'Z'] = TIME.exec(text.trim()) ?? [];
   const parsed = day === undefined ? Number.NaN : Date.parse(`${day}T${time}${zone}`);
-  if (Number.isNaN(parsed)) refuse(`${quote(text)} in ${option} is not a time. Write it as 2027-01-01T11:20:00Z.`);
+  // It would also take 30 February for a day in March.
+  if (Number.isNaN(parsed) || !new Date(day!).toISOString().startsWith(day!))
+    refuse(`${quote(text)} in ${option} is not a time. Write it as 2027-01-01T11:20:00Z.`);
   return parsed;
 }
 

@@ -13,7 +13,8 @@ const MAX_LINE_MIB = 32;
 const GZIP_MAGIC = 0x1f;
 
 async function* textOf(file: string): AsyncGenerator<string> {
-  const chunks = createReadStream(file, { highWaterMark: CHUNK_BYTES })[Symbol.asyncIterator]();
+  const stream = file === '-' ? process.stdin : createReadStream(file, { highWaterMark: CHUNK_BYTES });
+  const chunks = stream[Symbol.asyncIterator]();
   const first = await chunks.next();
   if (first.done) return;
   const bytes = Readable.from(
@@ -30,7 +31,7 @@ async function* textOf(file: string): AsyncGenerator<string> {
   yield* pipeline([bytes, ...(gunzip ? [gunzip] : []), text], () => {}) as unknown as DecodeStream;
 }
 
-/** Streams a file's lines. `isWhole` is false for a last line that has no line end. */
+/** Streams a file's lines, or for `-` those of standard input. `isWhole` is false for a last line that has no line end. */
 export async function eachLine(file: string, onLine: (line: string, isWhole: boolean) => void): Promise<void> {
   let rest = '';
   let endsInReturn = false;

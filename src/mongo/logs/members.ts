@@ -36,6 +36,12 @@ function othersOf(segment: Segment, all: readonly Segment[], configs: Configs): 
   ]);
 }
 
+const textOf = ({ segment: _, line: __, ...event }: LogEvent): string => JSON.stringify(event);
+
+/** The lines that no other member could write in the same millisecond. An excerpt shares them with the whole log. */
+const marksOf = ({ events }: Segment): string[] =>
+  events.filter(({ kind }) => kind === 'won' || kind === 'own index').map(textOf);
+
 /** For a log that starts midway and never names its member. The surest clue comes first. */
 function deducedHost(segment: Segment, all: readonly Segment[], configs: Configs): string | undefined {
   const others = othersOf(segment, all, configs);
@@ -61,9 +67,9 @@ function deducedHost(segment: Segment, all: readonly Segment[], configs: Configs
 /** Copies of a log may overlap, such as a file and its gzipped twin. */
 function withoutCopies(segments: Segment[]): Segment[] {
   const seenIn = new Map<string, string>();
-  function isNew({ segment, line: _, ...event }: LogEvent): boolean {
-    const key = JSON.stringify(event);
-    return (seenIn.get(key) ?? seenIn.set(key, segment.source).get(key)) === segment.source;
+  function isNew(event: LogEvent): boolean {
+    const [key, { source }] = [textOf(event), event.segment];
+    return (seenIn.get(key) ?? seenIn.set(key, source).get(key)) === source;
   }
   if (new Set(segments.map(({ source }) => source)).size === 1) return segments;
   for (const segment of segments) segment.events = segment.events.filter(isNew);
@@ -80,6 +86,10 @@ function inOrder(segments: Segment[]): Segment[] {
 export function byMember(segments: readonly Segment[], configs: Configs): Map<string, Segment[]> {
   const telling = segments.filter(({ events }) => events.length > 0);
   for (const segment of telling) segment.host = statedHost(segment, configs) ?? segment.host;
+  const writers = new Map(telling.filter(isNamed).flatMap((each) => marksOf(each).map((mark) => [mark, each.host])));
+  for (const segment of telling)
+    if (!isNamed(segment))
+      segment.host = single(marksOf(segment).flatMap((mark) => writers.get(mark) ?? [])) ?? segment.host;
   // A member that keeps failing to start leaves many segments that say nothing else.
   for (const own of groupBy(telling, ({ source }) => source).values()) {
     const host = single(own.filter(isNamed).map((segment) => segment.host));
