@@ -160,6 +160,20 @@ describe('the story', () => {
     );
   });
 
+  // Before 4.4 no config has a term, and a set that was once forced keeps its high version.
+  it.each([
+    [109_958, 'holds'],
+    [7, 'incomplete'],
+  ])('tells whether a 4.2 reconfig that asks for version %i and gets 109958 was forced', async (asked, verdict) => {
+    const inUse = linesOf('kill-primary-4.2')[0].find((line) => /\[conn\d+\] New replica set config/.test(line));
+    const withVersion = (version) => inUse.replace(' version: 1,', ` version: ${version},`);
+    const command = withVersion(asked).replace(
+      'New replica set config in use',
+      'replSetReconfig admin command received from client; new config',
+    );
+    expect((await examine([[command, withVersion(109_958)]])).verdict).toBe(verdict);
+  });
+
   it('leaves out an earlier life of a set that was wiped and initiated again', async () => {
     const [first, second] = [linesOf('kill-primary'), linesOf('psa')];
     const found = await examine(first.map((lines, at) => [...lines, ...second[at]]));

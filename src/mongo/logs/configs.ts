@@ -19,6 +19,8 @@ export class Configs {
   /** By version, the lowest first. */
   readonly #logged: Map<number, EventOf<'config'>[]>;
   readonly #unlogged: Set<number>;
+  /** The versions that reconfig commands asked for. A forced one never gets its own. */
+  readonly #commanded: Set<number>;
   readonly #found = new Map<string, Known>();
   readonly all: Config[];
   readonly hosts: string[];
@@ -31,6 +33,7 @@ export class Configs {
     this.#logged = groupBy(logged, ({ config }) => config.version!);
     const asked = events.flatMap((event) => ('request' in event ? event.request.config.version : []));
     this.#unlogged = new Set(asked.filter((version) => !this.#logged.has(version)));
+    this.#commanded = new Set(only(events, 'reconfig').map(({ version }) => version));
     this.all = [...logged.map(({ config }) => config), ...(given ? [given] : [])];
     this.hosts = [...new Set(this.all.flatMap(({ members }) => members.map(({ host }) => host)))];
   }
@@ -64,7 +67,7 @@ export class Configs {
       const first = termless.find(({ byCommand }) => byCommand) ?? termless[0];
       const before = versions[at - 1]?.at(-1)?.config;
       const { version } = stampOf(events[0]!.config);
-      if (!before) return first?.byCommand && version > FORCED_JUMP ? first : [];
+      if (!before) return first?.byCommand && version > FORCED_JUMP && !this.#commanded.has(version) ? first : [];
       const hasJumped = version - before.version! >= FORCED_JUMP;
       return hasJumped || (first && before.term >= 0) ? (first ?? events[0]!) : [];
     });

@@ -32,6 +32,7 @@ export type Fact =
   | { kind: 'unreadable' | 'lost' | 'writable' }
   | { kind: 'self'; self: string }
   | { kind: 'own index'; index: number }
+  | { kind: 'reconfig'; version: number }
   | { kind: 'config'; config: Config; setId: string | undefined; byCommand: boolean }
   | { kind: 'state'; from: string; to: string }
   | { kind: 'peer'; peer: string; state: string }

@@ -38,6 +38,10 @@ export class TextLines {
     ],
     [/^pid=\d+ port=(\d+) .*host=(\S+)/, ([port, host]) => ({ kind: 'rotation', address: `${host}:${port}` })],
     [/^Replica Set Config: (.*)/, (groups) => config(groups, '')],
+    [
+      /^replSetReconfig admin command received from client; new config: .*?\bversion: (\d+)/,
+      ([version]) => ({ kind: 'reconfig', version: Number(version) }),
+    ],
     [/^New replica set config in use: (.*)/, config],
     [/^warning: log line attempted .{0,200}New replica set config/, () => ({ kind: 'unreadable' })],
     [/^This node is (\S+) in the config/, ([self]) => ({ kind: 'self', self: self! })],
