@@ -68,6 +68,19 @@ describe.each(UNFORCED)('parts of %s', (name) => {
     );
   });
 
+  it('raise no alarm with a later config, in which the members have moved', async () => {
+    const logs = linesOf(name).map((lines) => lines.filter((line) => /"c":"ELECTION"| ELECTION /.test(line)));
+    const { members, ...rest } = configOf(name);
+    const config = { ...rest, version: 99, members: [...members.slice(1), { ...members[0], host: 'localhost:1' }] };
+    const found = await examine(
+      logs.filter(({ length }) => length > 0),
+      { config },
+    );
+    expect(found.violation?.message).toBeUndefined();
+    for (const win of winnersOf(found).filter(([, host]) => !found.unnamed.includes(host)))
+      expect(SCENARIOS[name].winners).toContainEqual(win);
+  });
+
   it('raise no alarm where logs start, stop or lose a file midway', async () => {
     for (let round = 0; round < 6; round++) {
       const parts = logs.flatMap((lines, at) => {

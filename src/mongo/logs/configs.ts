@@ -51,10 +51,12 @@ export class Configs {
     const logged = same.find(({ config }) => config.term === stamp!.term) ?? same[0];
     if (logged) return { config: logged.config, from: 'log' };
     const config = given ?? all[0] ?? toConfig({ members: [] });
+    const isGiven = (version: number): boolean =>
+      !!given && (given.version === undefined ? this.#unlogged.size === 1 : given.version === version);
     const isSure = stamp
-      ? given && (given.version === undefined ? this.#unlogged.size === 1 : given.version === stamp.version)
+      ? isGiven(stamp.version)
       : all.length > 0 &&
-        this.#unlogged.size <= Number(!!given) &&
+        [...this.#unlogged].every(isGiven) &&
         all.every((each) => equal(rolesOf(each), rolesOf(config)));
     return { config, from: isSure ? 'option' : 'guess' };
   }

@@ -42,6 +42,16 @@ const textOf = ({ segment: _, line: __, ...event }: LogEvent): string => JSON.st
 const marksOf = ({ events }: Segment): string[] =>
   events.filter(({ kind }) => kind === 'won' || kind === 'own index').map(textOf);
 
+/** The one host that is left, unless the segment shows that the set then had other members than the configs have. */
+function hostLeft({ events }: Segment, possible: readonly string[], configs: Configs): string | undefined {
+  const host = single(possible);
+  const disagrees = (event: LogEvent): boolean =>
+    event.kind === 'own index'
+      ? !configs.all.some(({ members }) => members[event.index]?.host === host)
+      : 'peer' in event && !configs.hosts.includes(event.peer);
+  return host && !events.some(disagrees) ? host : undefined;
+}
+
 /** For a log that starts midway and never names its member. The surest clue comes first. */
 function deducedHost(segment: Segment, all: readonly Segment[], configs: Configs): string | undefined {
   const others = othersOf(segment, all, configs);
@@ -58,7 +68,7 @@ function deducedHost(segment: Segment, all: readonly Segment[], configs: Configs
   return (
     single(sameAs(({ source }) => source === segment.source)) ??
     single(possible.filter((host) => shortName(host) === shortName(address) && portOf(host) === portOf(address))) ??
-    single(possible) ??
+    hostLeft(segment, possible, configs) ??
     single(sameAs((other) => stemOf(other) === stemOf(segment))) ??
     single(possible.filter((host) => words.includes(shortName(host))))
   );
