@@ -131,6 +131,17 @@ describe('the story', () => {
     expect(summary(await examine([...logs, excerpt]))).toEqual(expected(name));
   });
 
+  it('does not take the lone voter of an unlogged config for the first member of a logged one', async () => {
+    const [first, second, forcing] = linesOf('forced-reconfig-split');
+    const found = await examine([
+      first,
+      second,
+      forcing.slice(forcing.findLastIndex((line) => /"id":21438/.test(line))),
+    ]);
+    expect(found.verdict).toBe('holds');
+    expect(found.elections.map(({ winner }) => winner)).toEqual(['localhost:28100', found.unnamed[0]]);
+  });
+
   it('gives a late vote to the candidate that counted the others, with no config', async () => {
     const logs = linesOf('kill-primary').map((lines) => lines.filter((line) => /"c":"ELECTION"/.test(line)));
     const [{ candidates }] = (await examine(logs)).elections;

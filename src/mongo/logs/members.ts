@@ -1,6 +1,6 @@
 // Whose lines are whose, and in what order each member wrote them.
 import { basename } from 'node:path';
-import { machineOf } from '../config/config.js';
+import { isVoter, machineOf } from '../config/config.js';
 import type { Configs } from './configs.js';
 import { groupBy, isNamed, type LogEvent, type Segment } from './facts.js';
 
@@ -13,13 +13,16 @@ const shortName = (host: string): string =>
 const portOf = (host: string): string => host.slice(machineOf(host).length);
 
 function statedHost({ events }: Segment, configs: Configs): string | undefined {
+  const asksOthers = events.some(({ kind }) => kind === 'request' || kind === 'count');
   let own: string | undefined;
   for (const event of events) {
     if (event.kind === 'self') return event.self;
     if (event.kind === 'answer' && event.status.self) return event.status.self;
     if (own || (event.kind !== 'request' && event.kind !== 'own index')) continue;
     const { config, from } = configs.find(event.kind === 'request' ? event.request.config : undefined);
-    if (from !== 'guess') own = config.members[(event.kind === 'request' ? event.request : event).index]?.host;
+    // One that asks nobody for a vote is alone in its config, so if this one has other voters, it is not that config.
+    const fits = asksOthers || config.members.filter(isVoter).length === 1;
+    if (from !== 'guess' && fits) own = config.members[(event.kind === 'request' ? event.request : event).index]?.host;
   }
   return own;
 }
