@@ -1,9 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { examineLogs } from '../../src/mongo/logs/examine.js';
-import { folderWith, hustings } from '../support/cli.js';
+import { CLI, folderWith, hustings } from '../support/cli.js';
 import {
   configOf,
   examine,
@@ -67,6 +68,19 @@ describe.each(UNFORCED)('parts of %s', (name) => {
     );
   });
 
+  it('raise no alarm with a later config, in which the members have moved', async () => {
+    const logs = linesOf(name).map((lines) => lines.filter((line) => /"c":"ELECTION"| ELECTION /.test(line)));
+    const { members, ...rest } = configOf(name);
+    const config = { ...rest, version: 99, members: [...members.slice(1), { ...members[0], host: 'localhost:1' }] };
+    const found = await examine(
+      logs.filter(({ length }) => length > 0),
+      { config },
+    );
+    expect(found.violation?.message).toBeUndefined();
+    for (const win of winnersOf(found).filter(([, host]) => !found.unnamed.includes(host)))
+      expect(SCENARIOS[name].winners).toContainEqual(win);
+  });
+
   it('raise no alarm where logs start, stop or lose a file midway', async () => {
     for (let round = 0; round < 6; round++) {
       const parts = logs.flatMap((lines, at) => {
@@ -111,6 +125,29 @@ describe('the story', () => {
     expect(elections[1]).toMatchObject({ term: 2, winner: 'localhost:28102', isHearsay: true });
   });
 
+  it.each(['kill-primary', 'kill-primary-4.2'])('counts a win once if an excerpt of %s repeats it', async (name) => {
+    const logs = linesOf(name);
+    const excerpt = logs[2].slice(logs[2].findIndex((line) => /lection succeeded, assuming/.test(line)));
+    expect(summary(await examine([...logs, excerpt]))).toEqual(expected(name));
+  });
+
+  it('does not take the lone voter of an unlogged config for the first member of a logged one', async () => {
+    const [first, second, forcing] = linesOf('forced-reconfig-split');
+    const found = await examine([
+      first,
+      second,
+      forcing.slice(forcing.findLastIndex((line) => /"id":21438/.test(line))),
+    ]);
+    expect(found.verdict).toBe('holds');
+    expect(found.elections.map(({ winner }) => winner)).toEqual(['localhost:28100', found.unnamed[0]]);
+  });
+
+  it('gives a late vote to the candidate that counted the others, with no config', async () => {
+    const logs = linesOf('kill-primary').map((lines) => lines.filter((line) => /"c":"ELECTION"/.test(line)));
+    const [{ candidates }] = (await examine(logs)).elections;
+    expect(candidates.map(({ votes }) => votes.length)).toEqual([3]);
+  });
+
   it('does not take a later sighting for the win of a lost term', async () => {
     const [, , arbiter] = linesOf('psa-handoff-then-kill');
     const silentOnTerm3 = arbiter.filter((line) => !/"newTerm":3|"term":3|term: 3,|dryRun: true, term: 2/.test(line));
@@ -145,6 +182,20 @@ describe('the story', () => {
     expect(summary(await examine(logs.with(0, rest.toSpliced(stepDown, 0, early))))).toEqual(
       expected('stepdown-handoff'),
     );
+  });
+
+  // Before 4.4 no config has a term, and a set that was once forced keeps its high version.
+  it.each([
+    [109_958, 'holds'],
+    [7, 'incomplete'],
+  ])('tells whether a 4.2 reconfig that asks for version %i and gets 109958 was forced', async (asked, verdict) => {
+    const inUse = linesOf('kill-primary-4.2')[0].find((line) => /\[conn\d+\] New replica set config/.test(line));
+    const withVersion = (version) => inUse.replace(' version: 1,', ` version: ${version},`);
+    const command = withVersion(asked).replace(
+      'New replica set config in use',
+      'replSetReconfig admin command received from client; new config',
+    );
+    expect((await examine([[command, withVersion(109_958)]])).verdict).toBe(verdict);
   });
 
   it('leaves out an earlier life of a set that was wiped and initiated again', async () => {
@@ -207,6 +258,12 @@ describe('the command', () => {
     expect(winnersOf(JSON.parse(stdout))).toEqual(SCENARIOS['one-link-cut'].winners.slice(2, 4));
   });
 
+  it('reads standard input', () => {
+    const input = gzipSync(textOf(linesOf('kill-primary').flat()));
+    const { stdout } = spawnSync(process.execPath, [CLI, 'mongo', 'logs', '-', '--json'], { input, encoding: 'utf8' });
+    expect(winnersOf(JSON.parse(stdout))).toEqual(SCENARIOS['kill-primary'].winners);
+  });
+
   it('exits 4 on a forced reconfiguration, and names it', () => {
     expect(run(...filesOf('forced-reconfig-split'))).toMatchObject({
       status: 4,
@@ -240,6 +297,7 @@ describe('the command', () => {
     ['two sets of one name', () => [filesOf('psa')[0], filesOf('catchup')[1]], /two replica sets/],
     ['a folder', () => [fixture('logs')], /Give the path of each log file/],
     ['damaged gzip', () => saved([Buffer.from('\x1f\x8bnot gzip at all', 'latin1')]), /gzip data is damaged/],
+    ['a day that its month lacks', () => [...filesOf('psa'), '--since', '2027-02-30'], /is not a time/],
     ['an ambiguous time', () => [...filesOf('psa'), '--since', '01/02/2027'], /is not a time/],
     [
       "another set's config",

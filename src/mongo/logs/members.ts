@@ -1,6 +1,6 @@
 // Whose lines are whose, and in what order each member wrote them.
 import { basename } from 'node:path';
-import { machineOf } from '../config/config.js';
+import { isVoter, machineOf } from '../config/config.js';
 import type { Configs } from './configs.js';
 import { groupBy, isNamed, type LogEvent, type Segment } from './facts.js';
 
@@ -13,13 +13,16 @@ const shortName = (host: string): string =>
 const portOf = (host: string): string => host.slice(machineOf(host).length);
 
 function statedHost({ events }: Segment, configs: Configs): string | undefined {
+  const asksOthers = events.some(({ kind }) => kind === 'request' || kind === 'count');
   let own: string | undefined;
   for (const event of events) {
     if (event.kind === 'self') return event.self;
     if (event.kind === 'answer' && event.status.self) return event.status.self;
     if (own || (event.kind !== 'request' && event.kind !== 'own index')) continue;
     const { config, from } = configs.find(event.kind === 'request' ? event.request.config : undefined);
-    if (from !== 'guess') own = config.members[(event.kind === 'request' ? event.request : event).index]?.host;
+    // One that asks nobody for a vote is alone in its config, so if this one has other voters, it is not that config.
+    const fits = asksOthers || config.members.filter(isVoter).length === 1;
+    if (from !== 'guess' && fits) own = config.members[(event.kind === 'request' ? event.request : event).index]?.host;
   }
   return own;
 }
@@ -34,6 +37,22 @@ function othersOf(segment: Segment, all: readonly Segment[], configs: Configs): 
     ...spokenOf,
     ...all.filter((other) => isNamed(other) && overlap(other, segment)).map(({ host }) => host),
   ]);
+}
+
+const textOf = ({ segment: _, line: __, ...event }: LogEvent): string => JSON.stringify(event);
+
+/** The lines that no other member could write in the same millisecond. An excerpt shares them with the whole log. */
+const marksOf = ({ events }: Segment): string[] =>
+  events.filter(({ kind }) => kind === 'won' || kind === 'own index').map(textOf);
+
+/** The one host that is left, unless the segment shows that the set then had other members than the configs have. */
+function hostLeft({ events }: Segment, possible: readonly string[], configs: Configs): string | undefined {
+  const host = single(possible);
+  const disagrees = (event: LogEvent): boolean =>
+    event.kind === 'own index'
+      ? !configs.all.some(({ members }) => members[event.index]?.host === host)
+      : 'peer' in event && !configs.hosts.includes(event.peer);
+  return host && !events.some(disagrees) ? host : undefined;
 }
 
 /** For a log that starts midway and never names its member. The surest clue comes first. */
@@ -52,7 +71,7 @@ function deducedHost(segment: Segment, all: readonly Segment[], configs: Configs
   return (
     single(sameAs(({ source }) => source === segment.source)) ??
     single(possible.filter((host) => shortName(host) === shortName(address) && portOf(host) === portOf(address))) ??
-    single(possible) ??
+    hostLeft(segment, possible, configs) ??
     single(sameAs((other) => stemOf(other) === stemOf(segment))) ??
     single(possible.filter((host) => words.includes(shortName(host))))
   );
@@ -61,9 +80,9 @@ function deducedHost(segment: Segment, all: readonly Segment[], configs: Configs
 /** Copies of a log may overlap, such as a file and its gzipped twin. */
 function withoutCopies(segments: Segment[]): Segment[] {
   const seenIn = new Map<string, string>();
-  function isNew({ segment, line: _, ...event }: LogEvent): boolean {
-    const key = JSON.stringify(event);
-    return (seenIn.get(key) ?? seenIn.set(key, segment.source).get(key)) === segment.source;
+  function isNew(event: LogEvent): boolean {
+    const [key, { source }] = [textOf(event), event.segment];
+    return (seenIn.get(key) ?? seenIn.set(key, source).get(key)) === source;
   }
   if (new Set(segments.map(({ source }) => source)).size === 1) return segments;
   for (const segment of segments) segment.events = segment.events.filter(isNew);
@@ -80,6 +99,10 @@ function inOrder(segments: Segment[]): Segment[] {
 export function byMember(segments: readonly Segment[], configs: Configs): Map<string, Segment[]> {
   const telling = segments.filter(({ events }) => events.length > 0);
   for (const segment of telling) segment.host = statedHost(segment, configs) ?? segment.host;
+  const writers = new Map(telling.filter(isNamed).flatMap((each) => marksOf(each).map((mark) => [mark, each.host])));
+  for (const segment of telling)
+    if (!isNamed(segment))
+      segment.host = single(marksOf(segment).flatMap((mark) => writers.get(mark) ?? [])) ?? segment.host;
   // A member that keeps failing to start leaves many segments that say nothing else.
   for (const own of groupBy(telling, ({ source }) => source).values()) {
     const host = single(own.filter(isNamed).map((segment) => segment.host));
