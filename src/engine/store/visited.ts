@@ -3,11 +3,11 @@
 import type { Packed } from '../packing/packed.js';
 import { hasher } from './hash.js';
 import { Recent } from './recent.js';
+import { touch } from './touch.js';
 
 const CHUNK_BITS = 14;
 const IN_CHUNK = (1 << CHUNK_BITS) - 1;
 const SEGMENT_BITS = 20;
-const LIKELY_PROBES = 8;
 export const CHUNK_STATES = 1 << CHUNK_BITS;
 export const SEGMENT_SLOTS = 1 << SEGMENT_BITS;
 
@@ -31,9 +31,12 @@ export class Visited {
   /** Keeps the compiler from dropping the loads that warm the cache. */
   warmed = 0;
   private tables!: StoreTables;
-  private hashes = new Int32Array(1024);
-  private slots = new Int32Array(1024);
-  private candidates = new Int32Array(1024);
+  private hashes: Int32Array = new Int32Array(0);
+  /** The probes under way: which state of the batch each is for, the slot that it has reached, and the index there. */
+  private probes = this.hashes;
+  private slots = this.hashes;
+  private indexes = this.hashes;
+  private places = this.hashes;
   private readonly found = new Int32Array(1);
   /** The chunk being filled: the first index not yet reported, the next free one, and the end. */
   private start = 0;
@@ -76,9 +79,8 @@ export class Visited {
     const hashes = this.hashesFor(count);
     const hash = hasher(words);
     for (let each = 0; each < count; each++) hashes[each] = hash(states, each * words);
-    this.warmSlots(count);
-    this.warmStates(count);
-    for (let each = 0; each < count; each++) into[each] = this.probe(each, states, words, false);
+    into.fill(-1, 0, count);
+    this.probe(states, 0, count, words, undefined, into);
   }
 
   /**
@@ -89,18 +91,17 @@ export class Visited {
     if (words !== this.words) this.closeChunk(words);
     const hashes = this.hashesFor(offered);
     const count = this.recent!.sift(states, origins, offered, hashes);
-    this.warmSlots(count);
-    this.warmStates(count);
     let added = 0;
-    for (let each = 0; each < count; each++) {
+    for (let first = 0; first < count; ) {
       if (this.next === this.end && !this.claimChunk()) {
         this.recent!.clear();
         return -1;
       }
       const free = this.next;
-      if (this.probe(each, states, words, true) !== free) continue;
-      added++;
-      if (origins[each]! >= 32) this.tables.arrivals[free >> CHUNK_BITS]![free & IN_CHUNK] = origins[each]! >> 5;
+      const size = Math.min(count - first, this.end - free);
+      this.probe(states, first, size, words, origins, undefined);
+      added += this.next - free;
+      first += size;
     }
     return added;
   }
@@ -121,7 +122,7 @@ export class Visited {
     const hashes = this.hashesFor(end - start);
     const hash = hasher(words);
     for (let index = start; index < end; index++) hashes[index - start] = hash(chunk, (index & IN_CHUNK) * words);
-    this.warmSlots(end - start);
+    this.beginProbes(0, end - start);
     for (let index = start; index < end; index++) {
       const hash = hashes[index - start]!;
       const segment = segments[(hash >>> (32 - slotBits)) >> SEGMENT_BITS]!;
@@ -135,87 +136,108 @@ export class Visited {
   private hashesFor(count: number): Int32Array {
     if (count > this.hashes.length) {
       this.hashes = new Int32Array(count * 2);
+      this.probes = new Int32Array(count * 2);
       this.slots = new Int32Array(count * 2);
-      this.candidates = new Int32Array(count * 2);
+      this.indexes = new Int32Array(count * 2);
+      this.places = new Int32Array(count * 4);
     }
     return this.hashes;
   }
 
-  // A probe waits for memory twice: for its slot, and for the state there. Loops that only load let the waits of a whole
-  // batch overlap, and the probes then find everything in the cache.
-
-  /** Sets `slots` to the first of each probe. */
-  private warmSlots(count: number): void {
-    const { hashes, slots } = this;
-    const { segments, slotBits } = this.tables;
-    const last = segments[0]!.length - 1;
-    let warmed = 0;
-    for (let each = 0; each < count; each++) {
-      const home = hashes[each]! >>> (32 - slotBits);
-      const segment = segments[home >> SEGMENT_BITS]!;
-      slots[each] = home & last;
-      // A probe often runs on into the next line of the cache.
-      warmed |= segment[home & last]! | segment[(home + LIKELY_PROBES) & last]!;
-    }
-    this.warmed = warmed;
+  /**
+   * Looks for `size` states of a batch. With `origins` it adds those that are absent, and with `into` it notes where the
+   * others are. A probe waits for memory twice, for its slot and for the state there, so all go in step and share the waits.
+   */
+  private probe(
+    states: Int32Array,
+    first: number,
+    size: number,
+    words: number,
+    origins: Int32Array | undefined,
+    into: Int32Array | undefined,
+  ): void {
+    this.beginProbes(first, size);
+    for (let left = size; left > 0; )
+      left = this.compare(states, this.advance(states, left, words, origins), words, into);
   }
 
-  /** Moves `slots` on past those that cannot match. */
-  private warmStates(count: number): void {
-    const { hashes, slots, candidates } = this;
-    const { chunks, segments, slotBits } = this.tables;
+  private beginProbes(first: number, size: number): void {
+    const { hashes, probes, slots, places } = this;
+    const { segments, slotBits } = this.tables;
     const last = segments[0]!.length - 1;
-    let matches = 0;
-    for (let each = 0; each < count; each++) {
-      const hash = hashes[each]!;
-      const tag = hash << slotBits;
-      const segment = segments[(hash >>> (32 - slotBits)) >> SEGMENT_BITS]!;
-      let slot = slots[each]!;
-      let entry = segment[slot]!;
-      while (entry !== 0 && (entry ^ tag) >>> slotBits !== 0) entry = segment[(slot = (slot + 1) & last)]!;
-      slots[each] = slot;
-      candidates[matches] = ((entry ^ tag) - 1) | 0;
-      matches += (entry | (0 - entry)) >>> 31;
+    for (let at = 0; at < size; at++) {
+      const home = hashes[first + at]! >>> (32 - slotBits);
+      probes[at] = first + at;
+      places[2 * at] = home >> SEGMENT_BITS;
+      places[2 * at + 1] = slots[at] = home & last;
     }
-    let warmed = 0;
-    for (let each = 0; each < matches; each++) {
-      const chunk = chunks[candidates[each]! >> CHUNK_BITS]!;
-      warmed |= chunk[Math.imul(candidates[each]! & IN_CHUNK, chunk.length >> CHUNK_BITS)]!;
-    }
-    this.warmed = warmed;
+    this.warmed = touch(segments, places, size);
   }
 
-  /** Goes on with the probe that has this number in the batch. */
-  private probe(each: number, states: Int32Array, words: number, add: boolean): number {
+  /** Takes each probe to an empty slot, where it ends, or to one with its hash. Returns how many are left. */
+  private advance(states: Int32Array, count: number, words: number, origins: Int32Array | undefined): number {
+    const { hashes, probes, slots, indexes } = this;
     const { segments, slotBits } = this.tables;
-    const hash = this.hashes[each]!;
-    const at = each * words;
-    const segment = segments[(hash >>> (32 - slotBits)) >> SEGMENT_BITS]!;
-    const tag = hash << slotBits;
-    for (let slot = this.slots[each]!; ; slot = (slot + 1) & (segment.length - 1)) {
-      let entry = segment[slot]!;
-      if (entry === 0) {
-        if (!add) return -1;
-        // The state is written before its index is published, and another thread reaches it only through that index.
-        const chunk = this.tables.chunks[this.next >> CHUNK_BITS]!;
-        const to = (this.next & IN_CHUNK) * words;
-        for (let word = 0; word < words; word++) chunk[to + word] = states[at + word]!;
-        entry = Atomics.compareExchange(segment, slot, 0, tag | (this.next + 1));
-        if (entry === 0) return this.next++;
+    const last = segments[0]!.length - 1;
+    let { next } = this;
+    const chunk = this.tables.chunks[next >> CHUNK_BITS]!;
+    const arrivals = this.tables.arrivals[next >> CHUNK_BITS]!;
+    let left = 0;
+    for (let at = 0; at < count; at++) {
+      const each = probes[at]!;
+      const tag = hashes[each]! << slotBits;
+      const segment = segments[(hashes[each]! >>> (32 - slotBits)) >> SEGMENT_BITS]!;
+      for (let slot = slots[at]! & last; ; slot = (slot + 1) & last) {
+        let entry = segment[slot]!;
+        if (entry === 0) {
+          if (origins === undefined) break;
+          // The state is written before its index is published, and another thread reaches it only through that index.
+          const to = Math.imul(next & IN_CHUNK, words);
+          const from = Math.imul(each, words);
+          for (let word = 0; word < words; word++) chunk[(to + word) | 0] = states[(from + word) | 0]!;
+          entry = Atomics.compareExchange(segment, slot, 0, tag | (next + 1));
+          if (entry === 0) {
+            if (origins[each]! >= 32) arrivals[next & IN_CHUNK] = origins[each]! >> 5;
+            next++;
+            break;
+          }
+        }
+        if ((entry ^ tag) >>> slotBits !== 0) continue;
+        probes[left] = each;
+        slots[left] = slot;
+        indexes[left++] = (entry ^ tag) - 1;
+        break;
       }
-      const index = (entry ^ tag) - 1;
-      if ((entry ^ tag) >>> slotBits === 0 && this.holds(index, states, at, words)) return index;
     }
+    this.next = next;
+    return left;
   }
 
-  private holds(index: number, states: Int32Array, at: number, words: number): boolean {
-    const chunk = this.tables.chunks[index >> CHUNK_BITS]!;
-    const width = chunk.length >> CHUNK_BITS;
-    const from = (index & IN_CHUNK) * width;
-    let differs = 0;
-    for (let word = 0; word < width; word++) differs |= chunk[from + word]! ^ states[at + word]!;
-    for (let word = width; word < words; word++) differs |= states[at + word]!;
-    return differs === 0;
+  /** Ends the probes that have reached their own states, and moves the others on. Returns how many are left. */
+  private compare(states: Int32Array, count: number, words: number, into: Int32Array | undefined): number {
+    const { probes, slots, indexes, places } = this;
+    const { chunks } = this.tables;
+    for (let at = 0; at < count; at++) {
+      const chunk = indexes[at]! >> CHUNK_BITS;
+      places[2 * at] = chunk;
+      places[2 * at + 1] = Math.imul(indexes[at]! & IN_CHUNK, chunks[chunk]!.length >> CHUNK_BITS);
+    }
+    this.warmed = touch(chunks, places, count);
+    let left = 0;
+    for (let at = 0; at < count; at++) {
+      const chunk = chunks[places[2 * at]!]!;
+      const width = chunk.length >> CHUNK_BITS;
+      const stored = places[2 * at + 1]!;
+      const own = Math.imul(probes[at]!, words);
+      let differs = 0;
+      for (let word = 0; word < width; word++) differs |= chunk[(stored + word) | 0]! ^ states[(own + word) | 0]!;
+      for (let word = width; word < words; word++) differs |= states[own + word]!;
+      if (differs !== 0) {
+        probes[left] = probes[at]!;
+        slots[left++] = slots[at]! + 1;
+      } else if (into !== undefined) into[probes[at]!] = indexes[at]!;
+    }
+    return left;
   }
 
   private closeRange(): void {
