@@ -19,3 +19,8 @@ export function forEachWidth<F>(source: (words: number, eachWord: EachWord) => s
   }
   return (words) => (compiled[words] ??= compile(words));
 }
+
+/** Source text that runs a statement this many times. */
+export function repeated(times: number, statement: string): string {
+  return `{ ${statement} }\n`.repeat(times);
+}

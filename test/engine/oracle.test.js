@@ -1,9 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
+import { Machine } from '../../src/engine/machine.js';
 import { Layout } from '../../src/engine/packing/layout.js';
 import { Branch } from '../../src/engine/packing/shape.js';
+import { Swapper } from '../../src/engine/symmetry/swapper.js';
 import { Pacer } from '../../src/engine/threads/pacer.js';
-import { agreesWithOracle, leaveSharedRoundsToWorkers, withoutAudits } from '../support/agreement.js';
+import { agreesWithOracle, leaveSharedRoundsToWorkers, wireAtOnce, withoutAudits } from '../support/agreement.js';
 
 // For a longer hunt: RUNS=2000 SEED=7 npx vitest run oracle
 const runs = Number(process.env.RUNS ?? 40);
@@ -55,6 +57,17 @@ describe.each([true, false])('on random specs, with symmetry %s, the oracle agre
     let asked = 0;
     vi.spyOn(Pacer.prototype, 'prefersPlain', 'get').mockImplementation(() => asked++ % 3 === 0);
     await run(agreesWithOracle({ symmetry, workers: 1 }), runs / 2, 5);
+  });
+
+  it('the engine that wires circuits and compiles swaps at once, and often drops its trees', { timeout }, async () => {
+    withoutAudits();
+    wireAtOnce();
+    vi.spyOn(Swapper.prototype, 'compileAfter', 'get').mockReturnValue(1);
+    let rounds = 0;
+    vi.spyOn(Machine.prototype, 'trimTrees').mockImplementation(function () {
+      if (++rounds % 7 === 0) this.forget();
+    });
+    await run(agreesWithOracle({ symmetry, workers: 1 }), 2 * runs, 6);
   });
 
   it('the plain mode', { timeout }, async () => {

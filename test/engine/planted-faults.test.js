@@ -12,8 +12,9 @@ import { Recent } from '../../src/engine/store/recent.js';
 import { Swapper } from '../../src/engine/symmetry/swapper.js';
 import { TieBreaker } from '../../src/engine/symmetry/tie-breaker.js';
 import { Pool } from '../../src/engine/threads/pool.js';
+import { Circuit } from '../../src/engine/trees/circuit.js';
 import { Patches } from '../../src/engine/trees/patches.js';
-import { agreesWithOracle, leaveSharedRoundsToWorkers, withoutAudits } from '../support/agreement.js';
+import { agreesWithOracle, leaveSharedRoundsToWorkers, wireAtOnce, withoutAudits } from '../support/agreement.js';
 
 function wrap({ prototype }, method, around) {
   const original = prototype[method];
@@ -50,6 +51,22 @@ const FAULTS = {
   'steps that write one place are taken to commute': () => wrap(Commuting, 'noteWrites', () => {}),
   'what a guard reads is taken not to matter to its step': () =>
     wrap(Commuting, 'noteReads', (note, footprint, reads) => footprint.step && note(footprint, reads)),
+  'a circuit is kept after a cell has gained a bit': () => {
+    wireAtOnce();
+    wrap(Circuit, 'use', function (use, ...args) {
+      const { netlist } = this;
+      use(...args);
+      this.netlist = netlist;
+    });
+  },
+  'a compiled swap is kept after the layout has grown': () => {
+    vi.spyOn(Swapper.prototype, 'compileAfter', 'get').mockReturnValue(1);
+    wrap(Swapper, 'use', function (use, ...args) {
+      const { compiled } = this;
+      use(...args);
+      if (compiled.some(Boolean)) Object.assign(this, { compiled, untilCompiled: 0 });
+    });
+  },
   'ties are not broken': () => wrap(TieBreaker, 'settle', () => {}),
   'the last state of a batch is lost': () => wrap(Recent, 'sift', (sift, ...args) => Math.max(1, sift(...args) - 1)),
   'every state counts as on the way to a goal': () => wrap(Marks, 'leadsTo', () => true),

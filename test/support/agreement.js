@@ -4,6 +4,7 @@ import { checkWith } from '../../src/check/check.js';
 import { Auditor } from '../../src/engine/audit/auditor.js';
 import { LeafAudit } from '../../src/engine/audit/leaf-audit.js';
 import { Hand } from '../../src/engine/threads/hand.js';
+import { Circuit } from '../../src/engine/trees/circuit.js';
 import { essentials, naiveCheck } from './oracle.js';
 import { compile, specSources } from './random-spec.js';
 
@@ -34,4 +35,10 @@ export function agreesWithOracle(options, onCase = () => {}) {
     expect(essentials(result)).toEqual(expected);
     onCase(result);
   });
+}
+
+/** Small searches then use circuits too, and rewire them often. */
+export function wireAtOnce() {
+  const schedule = { leastLanes: 1, samples: 2, firstStride: 1, lastStride: 4 };
+  vi.spyOn(Circuit.prototype, 'schedule', 'get').mockReturnValue(schedule);
 }

@@ -1,9 +1,11 @@
 import { bitCount, lowestBit } from '../ints.js';
 import type { CellTables, Packed } from '../packing/packed.js';
+import { Circuit } from '../trees/circuit.js';
 import { BEFORE, FIRST_ROOT, NOW, STEP_WORDS, type TreeTables } from '../trees/nodes.js';
-import { allLanes, LANES, transpose } from '../trees/planes.js';
+import { allLanes, LANES } from '../trees/planes.js';
+import { transpose } from '../trees/transpose.js';
 import { Walker } from '../trees/walker.js';
-import { AHEAD, type Batch, type Stepper, THROWN } from './batch.js';
+import { AHEAD, type Batch, type Plan, type Stepper, THROWN } from './batch.js';
 import { emitter } from './emit.js';
 
 /** The state in one of a walker's lanes, and the state being expanded: its parent, or itself. */
@@ -21,14 +23,23 @@ const NONE_ASLEEP = new Int32Array(32 * STEP_WORDS);
 export class TreeStepper implements Stepper {
   teacher: Teacher | undefined;
   private readonly walker = new Walker();
+  private readonly onStates = new Circuit(this.walker, () =>
+    rootsOf(this.plan, ['action', 'always', 'sometimes', 'observed']),
+  );
+  private readonly onSteps = new Circuit(this.walker, () => rootsOf(this.plan, ['bound', 'everyStep']));
+  private plan!: Plan;
   private trees!: TreeTables;
   private readonly asleep = new Int32Array(32 * STEP_WORDS);
-  private readonly rows = new Int32Array(LANES);
+  private readonly rows = Array.from({ length: STEP_WORDS }, (_, word) =>
+    this.asleep.subarray(32 * word, 32 * word + 32),
+  );
   private parents: Int32Array = new Int32Array(0);
 
   use(cells: CellTables, trees: TreeTables): void {
     this.trees = trees;
     this.walker.use(cells, trees);
+    this.onStates.use(cells, trees);
+    this.onSteps.use(cells, trees);
     if (this.parents.length < LANES * cells.words) this.parents = new Int32Array(LANES * cells.words);
   }
 
@@ -55,6 +66,7 @@ export class TreeStepper implements Stepper {
   /** Returns false if it had to learn, and must be called again. */
   private walk(batch: Batch, effect?: number): boolean {
     const { walker } = this;
+    this.plan = batch.plan;
     batch.clearResults();
     walker.reset();
     walker.planes.load(NOW, batch.states, 0, batch.size, batch.words);
@@ -74,26 +86,27 @@ export class TreeStepper implements Stepper {
   }
 
   /** Runs a check, and returns the lanes in which it gives `answer`. The walker's `failed` has those that throw. */
-  private ask(check: number, lanes: number, answer: boolean): number {
+  private ask(circuit: Circuit, check: number, lanes: number, answer: boolean): number {
     const { walker } = this;
     walker.failed = 0;
-    const yes = lanes === 0 ? 0 : walker.run(FIRST_ROOT + check, lanes);
+    const yes = lanes === 0 ? 0 : circuit.run(FIRST_ROOT + check, lanes);
     return answer ? yes : lanes & ~(yes | walker.failed | walker.missed);
   }
 
-  private walkStates({ plan, found, truths, lanes }: Batch): void {
-    const { walker } = this;
+  private walkStates({ plan, found, truths, lanes, size }: Batch): void {
+    const { walker, onStates } = this;
     const { checks } = plan;
+    onStates.load(size);
     let enabled = 0;
     for (let action = 0; action < plan.actionCount; action++)
-      enabled |= walker.run(FIRST_ROOT + checks.length + action, lanes);
+      enabled |= onStates.run(FIRST_ROOT + checks.length + action, lanes);
     found[4 * checks.length + THROWN + AHEAD] = walker.failed;
     const stuck = lanes & ~(enabled | walker.failed | walker.missed);
     for (let check = 0; check < checks.length; check++) {
       const kind = checks[check];
       if (kind === 'off' || kind === 'bound' || kind === 'everyStep') continue;
-      if (kind === 'observed') truths[check] = this.ask(check, lanes, true);
-      else found[4 * check] = this.ask(check, kind === 'noDeadlock' ? stuck : lanes, kind === 'sometimes');
+      if (kind === 'observed') truths[check] = this.ask(onStates, check, lanes, true);
+      else found[4 * check] = this.ask(onStates, check, kind === 'noDeadlock' ? stuck : lanes, kind === 'sometimes');
       found[4 * check + THROWN] = walker.failed;
     }
   }
@@ -123,13 +136,14 @@ export class TreeStepper implements Stepper {
 
   /** By step: the lanes in which it need not be taken. */
   private sleepers({ arrivals, size }: Batch): Int32Array {
-    const { asleep, rows } = this;
+    const { asleep } = this;
     const { sleepers } = this.trees;
     if (!arrivals || !sleepers) return NONE_ASLEEP;
+    const { table } = sleepers;
     for (let word = 0; word < sleepers.words; word++) {
-      for (let lane = 0; lane < size; lane++) rows[lane] = sleepers.table[arrivals[lane]! * STEP_WORDS + word]!;
+      const rows = this.rows[word]!;
+      for (let lane = 0; lane < size; lane++) rows[lane] = table[arrivals[lane]! * STEP_WORDS + word]!;
       transpose(rows);
-      for (let step = 0; step < 32; step++) asleep[word * 32 + step] = rows[step]!;
     }
     return asleep;
   }
@@ -145,6 +159,7 @@ export class TreeStepper implements Stepper {
       walker.reset();
       walker.planes.load(NOW, successors, first * words, size, words);
       if (readsBefore) this.loadParents(batch, first, size);
+      this.onSteps.load(size);
       const outside = this.judgeLanes(batch, first, allLanes(size));
       if (walker.missed !== 0) {
         batch.deferred = batch.lanes;
@@ -180,7 +195,12 @@ export class TreeStepper implements Stepper {
     for (let check = checks.length - 1; check >= 0; check--) {
       const kind = checks[check];
       if (kind === 'off' || kind === 'noDeadlock' || kind === 'observed') continue;
-      const hit = this.ask(check, kind === 'bound' || kind === 'everyStep' ? lanes : outside, kind === 'sometimes');
+      const hit = this.ask(
+        this.onSteps,
+        check,
+        kind === 'bound' || kind === 'everyStep' ? lanes : outside,
+        kind === 'sometimes',
+      );
       const { failed } = this.walker;
       if (kind === 'bound') {
         batch.cut[check]! += bitCount(hit);
@@ -190,6 +210,11 @@ export class TreeStepper implements Stepper {
     }
     return outside;
   }
+}
+
+function rootsOf({ checks, actionCount }: Plan, kinds: readonly (Plan['checks'][number] | 'action')[]): number[] {
+  const all = [...checks, ...new Array<'action'>(actionCount).fill('action')];
+  return all.flatMap((kind, at) => (kinds.includes(kind) ? FIRST_ROOT + at : []));
 }
 
 function parentLanes(origins: Int32Array, first: number, lanes: number): number {

@@ -1,5 +1,5 @@
 import { sharedInts } from '../ints.js';
-import { CHUNK_STATES, type Ranges, SEGMENT_SLOTS, type StoreTables } from './visited.js';
+import { CHUNK_STATES, PAGE_SLOTS, type Ranges, SEGMENT_SLOTS, type StoreTables } from './visited.js';
 
 const FIRST_SLOT_BITS = 18;
 const MAX_SLOT_BITS = 31;
@@ -60,21 +60,29 @@ export class Store {
     const taken = claimed[0]!;
     if (chunks.length > taken && chunks[taken]!.length !== words * CHUNK_STATES) chunks.length = taken;
     const wanted = Math.min(taken + threads * Math.min(1 + (taken >> 1), MAX_SPARE_CHUNKS), this.#chunkLimit);
-    while (chunks.length < wanted) chunks.push(sharedInts(words * CHUNK_STATES));
-    while (arrivals.length < wanted) arrivals.push(new Uint8Array(new SharedArrayBuffer(CHUNK_STATES)));
+    if (chunks.length >= wanted) return;
+    // One large buffer is mapped lazily, so its pages are cleared by the threads that fill them, and not now.
+    const count = Math.min(2 * wanted - taken, this.#chunkLimit) - chunks.length;
+    const slab = new SharedArrayBuffer(count * CHUNK_STATES * (4 * words + 1));
+    for (let at = 0; at < count; at++) {
+      const offset = at * CHUNK_STATES * (4 * words + 1);
+      arrivals[chunks.length] = new Uint8Array(slab, offset, CHUNK_STATES);
+      chunks.push(new Int32Array(slab, offset + CHUNK_STATES, words * CHUNK_STATES));
+    }
   }
 
-  /** Enlarges and empties the hash table. Returns the states that must be entered again. */
-  grow(): Ranges {
+  /** Enlarges the hash table. Returns its pages, which must be emptied, and the states that must then be entered again. */
+  grow(): { pages: Ranges; states: Ranges } {
     const { tables } = this;
     const slots = 2 ** this.#nextSlotBits;
     const length = Math.min(slots, SEGMENT_SLOTS);
     const segments = tables.segments.filter((segment) => segment.length === length);
-    const kept = segments.length;
     while (segments.length * length < slots) segments.push(sharedInts(length));
-    for (const segment of segments.slice(0, kept)) segment.fill(0);
     tables.segments = segments;
     tables.slotBits = this.#nextSlotBits;
-    return this.#ends.flatMap((end, chunk) => [chunk * CHUNK_STATES, end]);
+    return {
+      pages: segments.flatMap((_, at) => [at, at + 1].map((edge) => (edge * length) / PAGE_SLOTS)),
+      states: this.#ends.flatMap((end, chunk) => [chunk * CHUNK_STATES, end]),
+    };
   }
 }

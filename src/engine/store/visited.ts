@@ -9,6 +9,7 @@ const CHUNK_BITS = 14;
 const IN_CHUNK = (1 << CHUNK_BITS) - 1;
 const SEGMENT_BITS = 20;
 export const CHUNK_STATES = 1 << CHUNK_BITS;
+export const PAGE_SLOTS = 1024;
 export const SEGMENT_SLOTS = 1 << SEGMENT_BITS;
 
 export interface StoreTables {
@@ -58,8 +59,17 @@ export class Visited {
     for (let word = 0; word < words; word++) into[at + word] = word < width ? chunk[from + word]! : 0;
   }
 
-  arrivalOf(index: number): number {
-    return this.tables.arrivals[index >> CHUNK_BITS]![index & IN_CHUNK]!;
+  /** Copies `count` states, from `index` and all in one chunk, to the lanes from `lane`, with the steps that first found them. */
+  loadRun(index: number, count: number, into: Int32Array, arrivals: Uint8Array, lane: number, words: number): void {
+    const chunk = this.tables.chunks[index >> CHUNK_BITS]!;
+    const found = this.tables.arrivals[index >> CHUNK_BITS]!;
+    const first = index & IN_CHUNK;
+    for (let at = 0; at < count; at++) arrivals[lane + at] = found[first + at]!;
+    if (chunk.length >> CHUNK_BITS !== words)
+      for (let at = 0; at < count; at++) this.load(index + at, into, (lane + at) * words, words);
+    else
+      for (let from = first * words, to = lane * words, end = to + count * words; to < end; )
+        into[to++] = chunk[from++]!;
   }
 
   state(index: number, words: number): Packed {
@@ -112,6 +122,12 @@ export class Visited {
     const { added } = this;
     this.added = [];
     return added;
+  }
+
+  /** Empties pages of the table, all from one segment. Even new ones gain: to read one before writing it costs a second fault. */
+  empty(start: number, end: number): void {
+    const first = (start * PAGE_SLOTS) % SEGMENT_SLOTS;
+    this.tables.segments[(start * PAGE_SLOTS) >> SEGMENT_BITS]!.fill(0, first, first + (end - start) * PAGE_SLOTS);
   }
 
   /** Enters stored states, all from one chunk, into a table that has been emptied. */

@@ -1,5 +1,6 @@
 import { lowestBit } from '../ints.js';
 import type { CellTables } from '../packing/packed.js';
+import { compileSwap, type Swap } from './compile-swap.js';
 import { readCell, type SymmetryTables } from './tables.js';
 
 /** Exchanges two neighbouring ids in a packed state. */
@@ -10,14 +11,37 @@ export class Swapper {
   private tables!: SymmetryTables;
   private copy = new Int32Array(0);
 
+  private compiled: (Swap | undefined)[] = [];
+  private untilCompiled = 0;
+
+  /** A swap is compiled once this many have been made with no change to the layout. */
+  get compileAfter(): number {
+    return 20_000;
+  }
+
   use(cells: CellTables, tables: SymmetryTables): void {
+    // By sizes, since a worker gets copies, and both only grow.
+    if (cells.bits.length !== this.cells?.bits.length || tables.idCells.length !== this.tables.idCells.length) {
+      this.compiled = tables.exchanges.map(() => undefined);
+      this.untilCompiled = this.compileAfter;
+    }
     this.cells = cells;
     this.tables = tables;
     if (this.copy.length !== cells.words) this.copy = new Int32Array(cells.words);
   }
 
   swap(states: Int32Array, at: number, swap: number): void {
+    const compiled = this.compiled[swap];
+    if (compiled === undefined) this.swapByTables(states, at, swap);
+    else compiled(states, at, this.tables.images, this.missing);
+  }
+
+  private swapByTables(states: Int32Array, at: number, swap: number): void {
     const { cells, tables } = this;
+    if (--this.untilCompiled === 0)
+      this.compiled = tables.exchanges.map((_, id) =>
+        tables.groupStarts[id + 1] === 1 ? undefined : compileSwap(cells, tables, id),
+      );
     const exchanges = tables.exchanges[swap]!;
     for (let next = 0; next < exchanges.length; next += 5) {
       const one = at + exchanges[next]!;

@@ -11,7 +11,9 @@ import { Pacer } from './pacer.js';
 import { Pool } from './pool.js';
 
 const ROUND_MS = 25;
-const BLOCK_STATES = 256;
+/** Long blocks keep a state's duplicates on one thread, and short ones share out the end of a level. */
+const BLOCK_STATES = { least: 256, most: 4096 };
+const ROUND_STATES = 2 ** 18;
 const MAX_ROUND_BLOCKS = 4096;
 
 export interface Staffing {
@@ -72,13 +74,13 @@ export class Crew {
     const deferred: Ranges = [];
     let mostlyMissing = false;
     while (fresh.length + deferred.length > 0) {
-      if (task.kind !== 'rehash') {
+      if (task.kind !== 'grow') {
         if (performance.now() > this.#pausedAt + ROUND_MS) await this.pause();
         this.limits.check();
         if (task.kind === 'explore' && task.store && !this.#supply()) await this.growStore();
       }
       const queue = deferred.length > 0 ? deferred : fresh;
-      const blocks = takeBlocks(queue);
+      const blocks = takeBlocks(queue, this.threads);
       const shareable: boolean =
         queue === fresh &&
         !mostlyMissing &&
@@ -115,8 +117,10 @@ export class Crew {
     if (this.store.isTooSmallFor(states) && this.limits.hasRoom(4 * this.store.growthBytes)) await this.#rehash();
   }
 
-  #rehash(): Promise<void> {
-    return this.run({ kind: 'rehash' }, this.store.grow(), () => {});
+  async #rehash(): Promise<void> {
+    const { pages, states } = this.store.grow();
+    await this.run({ kind: 'grow', step: 'empty' }, pages, () => {});
+    await this.run({ kind: 'grow', step: 'rehash' }, states, () => {});
   }
 
   /** Returns whether there is a chunk to claim. */
@@ -152,7 +156,7 @@ export class Crew {
       const started = performance.now();
       const report = this.lead.work(job, this.#pacer.prefersPlain ? this.machine.plainStepper : undefined);
       report.lessons = this.machine.learner.runs - runs;
-      if (task.kind !== 'rehash') this.#pacer.note(performance.now() - started, report.expanded, report.lessons);
+      if (task.kind !== 'grow') this.#pacer.note(performance.now() - started, report.expanded, report.lessons);
       return [report];
     }
     const tables = this.machine.tables();
@@ -168,12 +172,20 @@ function pushBack(stack: Ranges, ranges: Ranges, from = 0): void {
 }
 
 /** Takes a round's worth from the end of `ranges`, cut into blocks that threads can take in turn. */
-function takeBlocks(ranges: Ranges): Ranges {
+function takeBlocks(ranges: Ranges, threads: number): Ranges {
+  let from = ranges.length;
+  let left = 0;
+  for (; from > 0 && left < threads * ROUND_STATES && ranges.length - from < 2 * MAX_ROUND_BLOCKS; from -= 2)
+    left += ranges[from - 1]! - ranges[from - 2]!;
   const blocks: Ranges = [];
-  while (ranges.length > 0 && blocks.length < 2 * MAX_ROUND_BLOCKS) {
+  while (ranges.length > from) {
     const end = ranges.pop()!;
-    for (let start = ranges.pop()!; start < end; start += BLOCK_STATES)
-      blocks.push(start, Math.min(start + BLOCK_STATES, end));
+    for (let start = ranges.pop()!; start < end; ) {
+      const fair = Math.max(BLOCK_STATES.least, Math.min(BLOCK_STATES.most, Math.floor(left / (2 * threads))));
+      const size = Math.min(fair, end - start);
+      blocks.push(start, (start += size));
+      left -= size;
+    }
   }
   return blocks;
 }

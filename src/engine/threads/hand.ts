@@ -3,14 +3,14 @@ import { Batch, type Stepper } from '../stepping/batch.js';
 import type { Expander } from '../stepping/expander.js';
 import { link } from '../store/graph.js';
 import { hashOf } from '../store/hash.js';
-import { Visited } from '../store/visited.js';
+import { CHUNK_STATES, Visited } from '../store/visited.js';
 import { LANES } from '../trees/planes.js';
 import { filterWord, type Job, NEXT_BLOCK, type Report, STOP, type Task } from './job.js';
 
 /** Deferred states wait for one thread, and most of them for the same few lessons, so a round ends after this many. */
 const MAX_DEFERRED = 512;
 
-type Expansion = Exclude<Task, { kind: 'rehash' }>;
+type Expansion = Exclude<Task, { kind: 'grow' }>;
 
 /** One thread's part in a round. The main thread and each worker have one. */
 export class Hand {
@@ -41,7 +41,7 @@ export class Hand {
       found: [],
       steps: [],
     };
-    if (task.kind !== 'rehash') {
+    if (task.kind !== 'grow') {
       report.fired = new Array(task.plan.actionCount).fill(0);
       report.cut = new Array(task.plan.checks.length).fill(0);
     }
@@ -52,8 +52,8 @@ export class Hand {
       const block = Atomics.add(control, NEXT_BLOCK, 2);
       if (block >= blocks.length) break;
       const end = blocks[block + 1]!;
-      if (task.kind === 'rehash') {
-        this.visited.rehash(blocks[block]!, end);
+      if (task.kind === 'grow') {
+        this.visited[task.step](blocks[block]!, end);
         continue;
       }
       for (let index = blocks[block]!; index < end; ) {
@@ -86,9 +86,11 @@ export class Hand {
     batch.size = 0;
     this.expander.refresh(batch);
     batch.size = size;
-    for (let lane = 0; lane < size; lane++) visited.load(indexes[lane]!, batch.states, lane * batch.words, batch.words);
+    for (let lane = 0, end = 1; lane < size; lane = end++) {
+      while (end < size && indexes[end] === indexes[end - 1]! + 1 && indexes[end]! % CHUNK_STATES !== 0) end++;
+      visited.loadRun(indexes[lane]!, end - lane, batch.states, this.arrivals, lane, batch.words);
+    }
     batch.arrivals = task.kind === 'explore' ? this.arrivals : undefined;
-    if (batch.arrivals) for (let lane = 0; lane < size; lane++) this.arrivals[lane] = visited.arrivalOf(indexes[lane]!);
     this.expander.expand(batch, this.stepper);
     if (batch.deferred === batch.lanes) {
       this.list(batch.lanes, report.deferred);

@@ -20,7 +20,8 @@ export type Task =
   | { kind: 'traceBack'; plan: Plan; filter: Int32Array }
   /** Enter the states' steps into the graph. */
   | { kind: 'link'; plan: Plan; graph: Graph }
-  | { kind: 'rehash' };
+  /** A step in growing the hash table. The ranges to empty are of its pages, not of states. */
+  | { kind: 'grow'; step: 'empty' | 'rehash' };
 
 /** The counters that the threads of a round share. */
 export const NEXT_BLOCK = 0;

@@ -25,6 +25,8 @@ import {
 import { Patches } from './patches.js';
 import type { Read, Scan } from './reads.js';
 
+const EARLY_WORDS = 1 << 14;
+
 /** A run disagrees with an earlier one that had read the same values. */
 export class Conflict extends Error {}
 
@@ -38,6 +40,7 @@ export class Forest {
   #top = 0;
   #edgeCount = 0;
   #filled = 0;
+  #generation = 0;
   readonly #patches: Patches;
 
   constructor(
@@ -53,7 +56,7 @@ export class Forest {
   }
 
   tables(): TreeTables {
-    return { code: this.#code, edges: this.#edges, patches: this.#patches.table };
+    return { generation: this.#generation, code: this.#code, edges: this.#edges, patches: this.#patches.table };
   }
 
   /** Forgets everything. The trees are only a cache. */
@@ -61,6 +64,7 @@ export class Forest {
     this.#code.fill(0, 0, this.#top);
     this.#edges.fill(0);
     this.#patches.clear();
+    this.#generation++;
     this.#top = this.#edgeCount = 0;
     this.#allocate(FIRST_ROOT + this.rootCount);
     this.#code.set([MISS, NO, YES, THROWS]);
@@ -121,7 +125,8 @@ export class Forest {
   #nodeFor(read: Read): number {
     if (read.op === BIT) return this.#node(BIT, read.source, 4);
     const { length } = this.layout.cells[read.source >> 1]!.bits;
-    const inline = Math.min(MAX_INLINE_CHILDREN, 2 ** Math.max(1, length));
+    // The first nodes are the busiest, and are made before their cells have shown how wide they are.
+    const inline = Math.min(MAX_INLINE_CHILDREN, this.#top < EARLY_WORDS ? Infinity : 2 ** Math.max(1, length));
     const node = this.#node(read.op, read.source, read.op === CELL ? 3 + inline : SCAN_SIZE);
     this.#code[node + 2] = 'all' in read ? Number(read.all) : inline;
     return node;

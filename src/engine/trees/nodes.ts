@@ -47,6 +47,8 @@ export const BEFORE = 1;
 export const STEP_WORDS = 8;
 
 export interface TreeTables {
+  /** Until it changes, no node moves and no child that has been learned changes. */
+  generation: number;
   code: Int32Array;
   /** Open-addressed entries of [node, key, child, unused]. */
   edges: Int32Array;
@@ -63,4 +65,9 @@ export function edgeAt(edges: Int32Array, node: number, key: number): number {
   let at = (hash >>> Math.clz32(last)) & last;
   while (edges[at] !== 0 && (edges[at] !== node || edges[at + 1] !== key)) at = (at + 4) & last;
   return at;
+}
+
+/** The child of a CELL node for one of its cell's numbers. */
+export function childOf(code: Int32Array, edges: Int32Array, node: number, number: number): number {
+  return number < code[node + 2]! ? code[node + 3 + number]! : edges[edgeAt(edges, node, number) + 2]!;
 }

@@ -1,4 +1,5 @@
 import type { CellTables } from '../packing/packed.js';
+import { transpose } from './transpose.js';
 
 /** States are walked this many at a time, each as one bit of a mask. */
 export const LANES = 32;
@@ -6,23 +7,6 @@ export const LANES = 32;
 export const NARROW_BITS = 4;
 
 const square = new Int32Array(32);
-
-function exchange(rows: Int32Array, width: number, mask: number): void {
-  for (let row = 0; row < 32; row = (row + width + 1) & ~width) {
-    const moved = ((rows[row]! >>> width) ^ rows[row + width]!) & mask;
-    rows[row]! ^= moved << width;
-    rows[row + width]! ^= moved;
-  }
-}
-
-/** Transposes a 32 x 32 matrix of bits (Warren, Hacker's Delight, section 7-3). */
-export function transpose(rows: Int32Array): void {
-  exchange(rows, 16, 0xffff);
-  exchange(rows, 8, 0xff00ff);
-  exchange(rows, 4, 0xf0f0f0f);
-  exchange(rows, 2, 0x33333333);
-  exchange(rows, 1, 0x55555555);
-}
 
 /** Up to 32 states, turned so that one word holds one bit of them all. A side is NOW or BEFORE. */
 export class Planes {

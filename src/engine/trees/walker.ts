@@ -20,6 +20,7 @@ const {
   THROWS,
   WHICH,
   YES,
+  childOf,
   edgeAt,
 } = nodes;
 
@@ -74,7 +75,8 @@ export class Walker {
     return this.walk(this.code[root]!, lanes, root);
   }
 
-  private walk(from: number, all: number, firstRoot: number): number {
+  /** Goes on from a node of the tree at `firstRoot`. */
+  walk(from: number, all: number, firstRoot: number): number {
     const { code } = this;
     let node = from;
     let lanes = all;
@@ -85,7 +87,7 @@ export class Walker {
       if (op === CELL) {
         const number = this.read(code[node + 1]!, lanes);
         const { alike } = this;
-        const child = number < code[node + 2]! ? code[node + 3 + number]! : this.child(node, number);
+        const child = childOf(code, this.edges, node, number);
         if (alike === lanes) node = child;
         else {
           if (child > YES || child === MISS) yes |= this.walk(child, alike, root);

@@ -1,0 +1,167 @@
+// Turns the busy parts of the trees into AND gates over planes. Sample batches go through each gate as it is made, and
+// show which branches are busy.
+import type { CellTables } from '../packing/packed.js';
+import { BIT, CALL, CELL, childOf, MISS, NO, type TreeTables } from './nodes.js';
+
+/** A gate costs a fraction of what the walker spends on a node, so it pays if the node is reached this often. */
+const BUSY_SHARE = 1 / 4;
+const MAX_GATES = 4096;
+/** A cell's later values are left to the walker. */
+const MAX_VALUES = 16;
+
+/** A wire holds a mask of lanes, and wire `w ^ 1` its complement. After these two come the planes, and then the gates. */
+export const NEVER = 0;
+export const ALWAYS = 1;
+const wireOfPlane = (plane: number): number => 2 + 2 * plane;
+
+/** The gates, and the exits of each tree, are padded to a multiple of this. */
+export const AT_ONCE = 4;
+
+export interface Netlist {
+  /** Pairs of (plane, its wire). */
+  inputs: Int32Array;
+  /** Pairs of wires. Each gate drives the next wire, from `firstGate`. */
+  gates: Int32Array;
+  firstGate: number;
+  /** Pairs of wires: the lanes that both have leave the circuit here. */
+  exits: Int32Array;
+  /** Beside `exits`, pairs of (node, root): where the walker goes on. A node of zero is the start of its root's tree. */
+  onward: Int32Array;
+  /** The exits of root `r` are from `spans[2 * r]` up to `spans[2 * r + 1]`, in the order of a walk, or else those are -1. */
+  spans: Int32Array;
+}
+
+class Wiring {
+  readonly inputs: number[] = [];
+  readonly gates: number[] = [];
+  readonly exits: number[] = [];
+  readonly onward: number[] = [];
+  readonly firstGate: number;
+  readonly #made = new Map<number, number>();
+  /** By even wire, then by sample. */
+  readonly #values = new Map<number, Int32Array>();
+
+  constructor(
+    private readonly trees: TreeTables,
+    private readonly cells: CellTables,
+    private readonly samples: readonly Int32Array[],
+  ) {
+    this.firstGate = wireOfPlane(64 * cells.words);
+    this.#values.set(NEVER, new Int32Array(samples.length));
+  }
+
+  /** Wires `node`, which is reached by the lanes that have both wires. */
+  branch(node: number, root: number, path: number, test: number): void {
+    const { code } = this.trees;
+    const op = code[node];
+    if (op === NO) return;
+    if ((op !== CALL && op !== CELL && op !== BIT) || this.gates.length + this.exits.length > 2 * MAX_GATES) {
+      this.exit(node, root, path, test);
+      return;
+    }
+    const lanes = this.#and(path, test);
+    if (op === CALL) {
+      for (const next of code.subarray(node + 2, node + 2 + code[node + 1]!))
+        this.branch(code[next]!, next, lanes, ALWAYS);
+      return;
+    }
+    // What is rare, or not learned yet, is left to the walker, which sees the node as it is by then.
+    let rest = ALWAYS;
+    for (const [child, leads] of this.#childrenOf(node)) {
+      if (child !== NO && !this.#isBusy(lanes, leads)) continue;
+      rest = this.#and(rest, leads ^ 1);
+      this.branch(child, root, lanes, leads);
+    }
+    if (rest !== NEVER) this.exit(node, root, lanes, rest);
+  }
+
+  exit(node: number, root: number, path: number, test: number): void {
+    this.exits.push(path, test);
+    this.onward.push(node, root);
+  }
+
+  /** By child that has been learned: the wire for the values that lead to it. */
+  #childrenOf(node: number): Map<number, number> {
+    const { code, edges } = this.trees;
+    const { bits, starts } = this.cells;
+    const source = code[node + 1]!;
+    const isBit = code[node] === BIT;
+    const ofCell = bits.subarray(starts[source >> 1], starts[(source >> 1) + 1]);
+    const planes = isBit ? [source] : Array.from(ofCell, (bit) => 2 * bit + (source & 1));
+    const children = new Map<number, number>();
+    for (let value = 0; value < Math.min(MAX_VALUES, 2 ** planes.length); value++) {
+      const child = isBit ? code[node + 2 + value]! : childOf(code, edges, node, value);
+      if (child === MISS) continue;
+      const has = planes.reduceRight(
+        (wire, plane, at) => this.#and(wire, this.#input(plane) ^ (~(value >> at) & 1)),
+        ALWAYS,
+      );
+      children.set(child, this.#and((children.get(child) ?? NEVER) ^ 1, has ^ 1) ^ 1);
+    }
+    return children;
+  }
+
+  #isBusy(one: number, other: number): boolean {
+    return this.#both(one, other).filter(Boolean).length >= BUSY_SHARE * this.samples.length;
+  }
+
+  #both(one: number, other: number): Int32Array {
+    const others = this.#values.get(other & ~1)!;
+    return this.#values.get(one & ~1)!.map((lanes, at) => (lanes ^ -(one & 1)) & (others[at]! ^ -(other & 1)));
+  }
+
+  #input(plane: number): number {
+    const wire = wireOfPlane(plane);
+    if (!this.#values.has(wire)) {
+      this.inputs.push(plane, wire);
+      this.#values.set(
+        wire,
+        Int32Array.from(this.samples, (planes) => planes[plane] ?? 0),
+      );
+    }
+    return wire;
+  }
+
+  #and(one: number, other: number): number {
+    const low = Math.min(one, other);
+    const high = Math.max(one, other);
+    if (low === NEVER || low === (high ^ 1)) return NEVER;
+    if (low === ALWAYS || low === high) return high;
+    const key = (high * (high + 1)) / 2 + low;
+    let wire = this.#made.get(key);
+    if (wire === undefined) {
+      wire = this.firstGate + this.gates.length;
+      this.gates.push(low, high);
+      this.#made.set(key, wire);
+      this.#values.set(wire, this.#both(low, high));
+    }
+    return wire;
+  }
+}
+
+/** `samples` are copies of `Planes.byBit`. */
+export function wire(
+  trees: TreeTables,
+  cells: CellTables,
+  roots: readonly number[],
+  samples: readonly Int32Array[],
+): Netlist {
+  const wiring = new Wiring(trees, cells, samples);
+  const { inputs, gates, firstGate, exits, onward } = wiring;
+  const spans = new Int32Array(2 * (roots.at(-1) ?? 0) + 2).fill(-1);
+  for (const root of roots) {
+    spans[2 * root] = exits.length;
+    wiring.branch(trees.code[root]!, root, ALWAYS, ALWAYS);
+    while (exits.length % (2 * AT_ONCE) !== 0) wiring.exit(NO, root, NEVER, NEVER);
+    spans[2 * root + 1] = exits.length;
+  }
+  while (gates.length % (2 * AT_ONCE) !== 0) gates.push(NEVER, NEVER);
+  return {
+    inputs: Int32Array.from(inputs),
+    gates: Int32Array.from(gates),
+    firstGate,
+    exits: Int32Array.from(exits),
+    onward: Int32Array.from(onward),
+    spans,
+  };
+}
