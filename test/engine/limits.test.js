@@ -4,6 +4,7 @@ import { Learner } from '../../src/engine/learning/learner.js';
 import { Hand } from '../../src/engine/threads/hand.js';
 import { Pool } from '../../src/engine/threads/pool.js';
 import election from '../fixtures/specs/election.ts';
+import { wireAtOnce } from '../support/agreement.js';
 import { checkModel, checkThreaded, specOf } from '../support/specs.js';
 
 const endless = specOf({ n: 0, even: true }, (m) => {
@@ -132,4 +133,16 @@ describe('threads', () => {
     });
     await expect(checkThreaded(election, { workers: 2 })).rejects.toThrow(TypeError);
   });
+});
+
+it('wires a circuit for functions that read more cells than the stack has frames', async () => {
+  wireAtOnce();
+  const spec = specOf({ fixed: range(1, 20_000).map(() => 0), n: 0 }, (m) => {
+    m.action('count')
+      .when((s) => s.n < 20)
+      .when((s) => s.fixed.every((each) => each === 0))
+      .do((s) => s.n++);
+    m.always('fixed', (s) => s.fixed.every((each) => each === 0));
+  });
+  expect(await check(spec)).toMatchObject({ verdict: 'holds', states: 21 });
 });

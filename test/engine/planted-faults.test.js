@@ -13,6 +13,8 @@ import { Swapper } from '../../src/engine/symmetry/swapper.js';
 import { TieBreaker } from '../../src/engine/symmetry/tie-breaker.js';
 import { Pool } from '../../src/engine/threads/pool.js';
 import { Circuit } from '../../src/engine/trees/circuit.js';
+import * as merging from '../../src/engine/trees/merging.js';
+import { YES } from '../../src/engine/trees/nodes.js';
 import { Patches } from '../../src/engine/trees/patches.js';
 import { agreesWithOracle, leaveSharedRoundsToWorkers, wireAtOnce, withoutAudits } from '../support/agreement.js';
 
@@ -58,6 +60,13 @@ const FAULTS = {
       use(...args);
       this.netlist = netlist;
     });
+  },
+  'an invariant is taken to hold where it has not been learned': () => {
+    wireAtOnce();
+    const { merge } = merging;
+    vi.spyOn(merging, 'merge').mockImplementation((code, top, childrenOf) =>
+      merge(code, top, (node) => childrenOf(node).map((child) => child || YES)),
+    );
   },
   'a compiled swap is kept after the layout has grown': () => {
     vi.spyOn(Swapper.prototype, 'compileAfter', 'get').mockReturnValue(1);

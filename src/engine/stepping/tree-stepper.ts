@@ -169,6 +169,10 @@ export class TreeStepper implements Stepper {
           before: batch.state(origins[first + lane]! & 31),
         }));
       }
+      if (outside === 0 && kept === first) {
+        kept += size;
+        continue;
+      }
       for (let lane = 0; lane < size; lane++) {
         for (let word = 0; word < words; word++)
           successors[kept * words + word] = successors[(first + lane) * words + word]!;

@@ -13,7 +13,7 @@ interface Schedule {
   lastStride: number;
 }
 
-const SCHEDULE: Schedule = { leastLanes: 16, samples: 16, firstStride: 256, lastStride: 2048 };
+const SCHEDULE: Schedule = { leastLanes: 16, samples: 16, firstStride: 256, lastStride: 4096 };
 
 const settle = new Function(
   'wires, gates, first',

@@ -1,13 +1,16 @@
 // Turns the busy parts of the trees into AND gates over planes. Sample batches go through each gate as it is made, and
 // show which branches are busy.
 import type { CellTables } from '../packing/packed.js';
-import { BIT, CALL, CELL, childOf, MISS, NO, type TreeTables } from './nodes.js';
+import { merge } from './merging.js';
+import { BIT, CALL, CELL, childOf, MISS, NO, type TreeTables, YES } from './nodes.js';
 
 /** A gate costs a fraction of what the walker spends on a node, so it pays if the node is reached this often. */
 const BUSY_SHARE = 1 / 4;
 const MAX_GATES = 4096;
-/** A cell's later values are left to the walker. */
-const MAX_VALUES = 16;
+/** A tree is as deep as its function reads cells, which the stack might not bear. */
+const MAX_DEPTH = 500;
+/** A value whose number has more bits is left to the walker. */
+const MAX_BITS = 4;
 
 /** A wire holds a mask of lanes, and wire `w ^ 1` its complement. After these two come the planes, and then the gates. */
 export const NEVER = 0;
@@ -50,27 +53,47 @@ class Wiring {
     this.#values.set(NEVER, new Int32Array(samples.length));
   }
 
+  tree(root: number): void {
+    const top = this.trees.code[root]!;
+    const merged = merge(this.trees.code, top, (node) => this.#childrenOf(node));
+    if (!merged) {
+      this.#branch(top, root, ALWAYS, ALWAYS, 0);
+      return;
+    }
+    const saysYes = new Map([[YES, ALWAYS]]);
+    let known = NEVER;
+    for (const { node, children } of merged) {
+      known = NEVER;
+      for (const [child, leads] of this.#leadsTo(node, children))
+        known = this.#or(known, this.#and(leads, saysYes.get(child)!));
+      saysYes.set(node, known);
+    }
+    this.exit(YES, root, known, ALWAYS);
+    this.exit(MISS, root, known ^ 1, ALWAYS);
+  }
+
   /** Wires `node`, which is reached by the lanes that have both wires. */
-  branch(node: number, root: number, path: number, test: number): void {
+  #branch(node: number, root: number, path: number, test: number, depth: number): void {
     const { code } = this.trees;
     const op = code[node];
     if (op === NO) return;
-    if ((op !== CALL && op !== CELL && op !== BIT) || this.gates.length + this.exits.length > 2 * MAX_GATES) {
+    const isFull = depth > MAX_DEPTH || this.gates.length + this.exits.length > 2 * MAX_GATES;
+    if (isFull || (op !== CALL && op !== CELL && op !== BIT)) {
       this.exit(node, root, path, test);
       return;
     }
     const lanes = this.#and(path, test);
     if (op === CALL) {
       for (const next of code.subarray(node + 2, node + 2 + code[node + 1]!))
-        this.branch(code[next]!, next, lanes, ALWAYS);
+        this.#branch(code[next]!, next, lanes, ALWAYS, depth + 1);
       return;
     }
     // What is rare, or not learned yet, is left to the walker, which sees the node as it is by then.
     let rest = ALWAYS;
-    for (const [child, leads] of this.#childrenOf(node)) {
+    for (const [child, leads] of this.#leadsTo(node, this.#childrenOf(node))) {
       if (child !== NO && !this.#isBusy(lanes, leads)) continue;
       rest = this.#and(rest, leads ^ 1);
-      this.branch(child, root, lanes, leads);
+      this.#branch(child, root, lanes, leads, depth + 1);
     }
     if (rest !== NEVER) this.exit(node, root, lanes, rest);
   }
@@ -80,25 +103,35 @@ class Wiring {
     this.onward.push(node, root);
   }
 
-  /** By child that has been learned: the wire for the values that lead to it. */
-  #childrenOf(node: number): Map<number, number> {
+  /** By value. */
+  #childrenOf(node: number): number[] {
     const { code, edges } = this.trees;
+    if (code[node] === BIT) return [code[node + 2]!, code[node + 3]!];
+    const cell = code[node + 1]! >> 1;
+    const values = 1 << Math.min(MAX_BITS, this.cells.starts[cell + 1]! - this.cells.starts[cell]!);
+    const children: number[] = [];
+    for (let value = 0; value < values; value++) children.push(childOf(code, edges, node, value));
+    return children;
+  }
+
+  /** By child that has been learned: the wire for the values that lead to it. */
+  #leadsTo(node: number, children: readonly number[]): Map<number, number> {
     const { bits, starts } = this.cells;
-    const source = code[node + 1]!;
-    const isBit = code[node] === BIT;
-    const ofCell = bits.subarray(starts[source >> 1], starts[(source >> 1) + 1]);
-    const planes = isBit ? [source] : Array.from(ofCell, (bit) => 2 * bit + (source & 1));
-    const children = new Map<number, number>();
-    for (let value = 0; value < Math.min(MAX_VALUES, 2 ** planes.length); value++) {
-      const child = isBit ? code[node + 2 + value]! : childOf(code, edges, node, value);
+    const source = this.trees.code[node + 1]!;
+    const planes =
+      this.trees.code[node] === BIT
+        ? [source]
+        : Array.from(bits.subarray(starts[source >> 1], starts[(source >> 1) + 1]), (bit) => 2 * bit + (source & 1));
+    const wires = new Map<number, number>();
+    for (const [value, child] of children.entries()) {
       if (child === MISS) continue;
       const has = planes.reduceRight(
         (wire, plane, at) => this.#and(wire, this.#input(plane) ^ (~(value >> at) & 1)),
         ALWAYS,
       );
-      children.set(child, this.#and((children.get(child) ?? NEVER) ^ 1, has ^ 1) ^ 1);
+      wires.set(child, this.#or(wires.get(child) ?? NEVER, has));
     }
-    return children;
+    return wires;
   }
 
   #isBusy(one: number, other: number): boolean {
@@ -120,6 +153,10 @@ class Wiring {
       );
     }
     return wire;
+  }
+
+  #or(one: number, other: number): number {
+    return this.#and(one ^ 1, other ^ 1) ^ 1;
   }
 
   #and(one: number, other: number): number {
@@ -151,7 +188,7 @@ export function wire(
   const spans = new Int32Array(2 * (roots.at(-1) ?? 0) + 2).fill(-1);
   for (const root of roots) {
     spans[2 * root] = exits.length;
-    wiring.branch(trees.code[root]!, root, ALWAYS, ALWAYS);
+    wiring.tree(root);
     while (exits.length % (2 * AT_ONCE) !== 0) wiring.exit(NO, root, NEVER, NEVER);
     spans[2 * root + 1] = exits.length;
   }
