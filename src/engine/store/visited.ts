@@ -3,7 +3,7 @@
 import type { Packed } from '../packing/packed.js';
 import { hasher } from './hash.js';
 import { Recent } from './recent.js';
-import { touch } from './touch.js';
+import { TOUCHED_AT_ONCE, touch } from './touch.js';
 
 const CHUNK_BITS = 14;
 const IN_CHUNK = (1 << CHUNK_BITS) - 1;
@@ -155,7 +155,7 @@ export class Visited {
       this.probes = new Int32Array(count * 2);
       this.slots = new Int32Array(count * 2);
       this.indexes = new Int32Array(count * 2);
-      this.places = new Int32Array(count * 4);
+      this.places = new Int32Array(count * 4 + 2 * TOUCHED_AT_ONCE);
     }
     return this.hashes;
   }
