@@ -1,7 +1,7 @@
 // `npm run picture`: the README's picture of a double vote in MongoDB's protocol version 0.
 import { fileURLToPath } from 'node:url';
 import { check, renderReport } from 'hustings';
-import pv0 from '../dist/specs/mongo-pv0.js';
+import pv0 from 'hustings/specs/mongo-pv0';
 import { launch } from './chromium.js';
 
 const html = await renderReport(await check(pv0, { params: { restarts: 1 } }), 'html');

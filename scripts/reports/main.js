@@ -1,11 +1,11 @@
 // `npm run reports` writes reports/. With --check it only compares, and with the id of a run it shows that run.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { checkReport } from '../../dist/src/output/check.js';
-import { painterFor } from '../../dist/src/output/style.js';
-import { terminalText } from '../../dist/src/output/terminal.js';
-import { traceLines } from '../../dist/src/output/trace.js';
-import { nearest } from '../../dist/src/text/nearest.js';
+import { checkReport } from '../../src/output/check.js';
+import { painterFor } from '../../src/output/style.js';
+import { terminalText } from '../../src/output/terminal.js';
+import { traceLines } from '../../src/output/trace.js';
+import { nearest } from '../../src/text/nearest.js';
 import { CLAIMS } from './claims.js';
 import { pagesFor } from './pages.js';
 import { perform } from './perform.js';

@@ -1,6 +1,6 @@
 // The pages of reports/, from the runs that have been performed.
-import { digits } from '../../dist/src/output/style.js';
-import { code, table, traceBlocks } from '../../dist/src/report/markdown.js';
+import { digits } from '../../src/output/style.js';
+import { code, table, traceBlocks } from '../../src/report/markdown.js';
 import { BUGS, CLAIMS } from './claims.js';
 import { PROTOCOLS } from './protocols.js';
 import { AT_LEAST } from './runs.js';

@@ -1,5 +1,5 @@
 import { check, follow } from 'hustings';
-import { instantiate } from '../../dist/src/spec/spec.js';
+import { instantiate } from '../../src/spec/spec.js';
 
 const LIMITS = { maxTime: 300, maxMemory: 3000 };
 
@@ -30,7 +30,7 @@ function requireExpected({ id, holds = {}, violates, meets }, result) {
 /** Gives the run with its command, its `result` if it searched, and its `trace` if it has one to show. */
 export async function perform(run) {
   const { params, script, add, holds, violates, meets } = run;
-  const spec = (await import(`../../dist/specs/${run.spec}.js`)).default;
+  const spec = (await import(`../../specs/${run.spec}.js`)).default;
   const scripted = (script || add) && follow(spec, script ?? [], params);
   if (!holds && !violates) return { ...run, command: commandFor(run), trace: scripted.trace };
 

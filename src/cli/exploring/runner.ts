@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { watchFile } from 'node:fs';
+import { EXPLORER_CHILD } from '../package-files.js';
 import type { ChildMessage } from './child.js';
 
 /** Longer than any search that the page can ask for. */
@@ -47,7 +48,7 @@ export class Runner {
 
   #start(): ChildProcess {
     // What the spec prints goes to stderr.
-    return fork(new URL('child.js', import.meta.url), this.args, { stdio: ['ignore', 2, 2, 'ipc'] })
+    return fork(EXPLORER_CHILD, this.args, { stdio: ['ignore', 2, 2, 'ipc'] })
       .on('message', (message: ChildMessage) =>
         'file' in message ? this.#watch(message.file) : this.#waiting.get(message.id)?.(message.answer),
       )

@@ -2,6 +2,7 @@ import Module, { createRequire, register } from 'node:module';
 import { isAbsolute } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import * as library from '../../index.js';
+import { RESOLVE_HOOK } from '../package-files.js';
 
 type Loader = Record<'_load' | '_resolveFilename', (request: string, ...rest: unknown[]) => unknown>;
 
@@ -40,6 +41,6 @@ export async function importFile(file: string, onFile?: (file: string) => void):
   (await import('tsx/esm/api')).register(
     onFile && { onImport: (url) => url.startsWith('file:') && note(fileURLToPath(url)) },
   );
-  register('./resolve-hook.js', import.meta.url);
+  register(RESOLVE_HOOK);
   return import(pathToFileURL(file).href);
 }

@@ -1,0 +1,39 @@
+// Node takes longer to load our many small modules than to check a small spec, so they are joined into a few.
+import { readdirSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'rolldown';
+
+const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const SPECS = fileURLToPath(new URL('specs', import.meta.url));
+
+/** What users import, and what the code opens by its path. */
+const ENTRIES = [
+  'src/index.ts',
+  'src/fuzz/traces.ts',
+  'src/vitest/index.ts',
+  'src/cli/main.ts',
+  'src/cli/exploring/child.ts',
+  'src/cli/loading/resolve-hook.ts',
+  'src/engine/threads/worker.ts',
+  ...readdirSync(SPECS)
+    .filter((file) => file.endsWith('.ts'))
+    .map((file) => `specs/${file}`),
+];
+
+export default defineConfig({
+  input: Object.fromEntries(ENTRIES.map((file) => [file.slice(0, -'.ts'.length), file])),
+  platform: 'node',
+  external: Object.keys({ ...dependencies, ...peerDependencies }).map((name) => new RegExp(`^${name}(/|$)`)),
+  output: {
+    dir: 'dist',
+    // An error's line is the first outside dist/src, so a bundled spec's code must stay out of it.
+    chunkFileNames: ({ moduleIds }) => `${moduleIds.at(-1)?.startsWith(SPECS) ? 'specs' : 'src'}/chunks/[name].js`,
+    codeSplitting: {
+      // Each takes what it imports, unless an earlier one has.
+      groups: [
+        { name: 'stepping', test: /src.engine.(threads.hand|stepping.expander)\.ts$/ },
+        { name: 'library', test: /src.index\.ts$/ },
+      ],
+    },
+  },
+});
