@@ -1,6 +1,6 @@
 // How one clause runs. The plain semantics and the learner both go through here, each with its own view of a state.
 import { describe, readChoices } from '../spec/arguments.js';
-import type { Action, Bindings, Clause } from '../spec/definition.js';
+import type { Action, Clause } from '../spec/definition.js';
 import { normalize } from '../values/copy.js';
 import { isObject } from '../values/kinds.js';
 import { isMember } from '../values/member.js';
@@ -40,14 +40,14 @@ export function outcomesOf(clause: Clause, answer: unknown): readonly unknown[] 
 
 /** Calls the next clause on `state`. Bindings that are not detached are computed again, so they are parts of it. */
 export function runClause({ action, choices }: Point, state: unknown): unknown {
-  let bindings: Bindings = {};
+  const bindings: Record<string, unknown> = {};
   for (let at = 0; at < choices.length; at++) {
     const clause = action.clauses[at]!;
     if (!('binding' in clause)) continue;
     let { value, position } = choices[at]!;
     if (clause.kind !== 'constants' && !isDetached(value))
-      value = outcomesOf(clause, clause.run(state, bindings))[position];
-    bindings = { ...bindings, [clause.binding]: value };
+      value = outcomesOf(clause, clause.run(state, { ...bindings }))[position];
+    bindings[clause.binding] = value;
   }
   const clause = action.clauses[choices.length]!;
   return clause.kind === 'constants' ? clause.values : clause.run(state, bindings);

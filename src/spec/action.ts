@@ -44,6 +44,7 @@ export function actionBuilder<S, B>(action: Action, list: ActionList): ActionBui
   }
 
   function bind<Next>(clause: Clause & { binding: string }): ActionBuilder<S, Next> {
+    if (clause.binding === '__proto__') refuse(`Action ${quote(action.name)} cannot bind "__proto__". Rename it.`);
     if (action.clauses.some((earlier) => 'binding' in earlier && earlier.binding === clause.binding)) {
       refuse(`Action ${quote(action.name)} binds ${quote(clause.binding)} twice. Rename one of them.`);
     }

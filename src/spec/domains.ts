@@ -24,8 +24,12 @@ function subsetsLargerThan<T>(items: Iterable<T>, least: (count: number) => numb
   requireFew(2 ** distinct.length, call);
   const result: Set<T>[] = [];
   for (let chosen = 0; chosen < 2 ** distinct.length; chosen++) {
-    const subset = distinct.filter((_, at) => (chosen >> at) & 1);
-    if (subset.length > least(distinct.length)) result.push(new Set(subset));
+    let size = 0;
+    for (let rest = chosen; rest !== 0; rest &= rest - 1) size++;
+    if (size <= least(distinct.length)) continue;
+    const subset = new Set<T>();
+    for (let at = 0; at < distinct.length; at++) if ((chosen >> at) & 1) subset.add(distinct[at]!);
+    result.push(subset);
   }
   return result;
 }

@@ -41,6 +41,7 @@ it.each([
         .let('i', () => 1),
     /binds "i" twice/,
   ],
+  ['a binding named __proto__', (m) => m.action('a').for('__proto__', [1]), /cannot bind "__proto__"/],
   [
     'a guard added to a builder and dropped',
     (m) => {
