@@ -1,13 +1,10 @@
-// Times `hustings mongo logs` on 1 GB of logs: a real failover, with the lines of a busy server between its own.
-import { spawnSync } from 'node:child_process';
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, statSync, writeSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+// `hustings mongo logs` on 1 GB of logs: a real failover, with the lines of a busy server between its own.
+import { closeSync, openSync, readFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
+import { folder, here, hustings } from './measure.js';
 
 const WINNERS = 'localhost:28100,localhost:28102';
-const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const realLog = (member) => here(`../test/fixtures/mongo/logs/kill-primary/member${member}.log.gz`);
 
 /** Connections and slow queries, which are most of a production log. Some have text that is not ASCII. */
@@ -38,26 +35,19 @@ function writeLargeLog(file, bytes) {
     while (written < (bytes * (at + 1)) / lines.length) written += writeSync(descriptor, block);
   }
   closeSync(descriptor);
+  return written;
 }
 
-/** It throws if the answer is wrong. */
-export function benchmarkLogs(bytes = 1e9) {
-  const folder = mkdtempSync(join(tmpdir(), 'hustings-logs-'));
-  try {
-    const [log, times] = [join(folder, 'member2.log'), join(folder, 'time.txt')];
-    writeLargeLog(log, bytes);
-    const command = [process.execPath, here('../dist/src/cli/main.js'), 'mongo', 'logs', '--json'];
-    const args = ['-o', times, '-f', '%e %M', ...command, realLog(0), realLog(1), log];
-    const { status, stdout, stderr } = spawnSync('/usr/bin/time', args, { encoding: 'utf8' });
-    if (status !== 0) throw new Error(`mongo logs ended with ${status}: ${stderr}`);
-    const winners = JSON.parse(stdout)
+/** Writes the logs, and returns the command that reads them. Its `read` throws if the answer is wrong. */
+export function largeLogs() {
+  const log = join(folder, 'member2.log');
+  const megabytes = writeLargeLog(log, 1e9) / 1e6;
+  function read(output) {
+    const winners = JSON.parse(output)
       .elections.map(({ winner }) => winner)
       .join();
     if (winners !== WINNERS) throw new Error(`mongo logs found the winners ${winners}, not ${WINNERS}`);
-    const [seconds, kib] = readFileSync(times, 'utf8').split(' ').map(Number);
-    const megabytes = statSync(log).size / 1e6;
-    return { seconds, megabytesPerSecond: megabytes / seconds, mib: kib / 1024 };
-  } finally {
-    rmSync(folder, { recursive: true });
+    return { megabytes };
   }
+  return { command: [...hustings('mongo logs').command, realLog(0), realLog(1), log], read };
 }

@@ -1,7 +1,7 @@
 // The tables of docs/performance.md. Each row is a name, and a function from the number of runs to its other cells.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { benchmarkLogs } from './logs.js';
+import { largeLogs } from './logs.js';
 import { cost, digits, folder, here, hustings, sideBySide, times, tsx } from './measure.js';
 import { buildRumur, buildSpin } from './peers.js';
 
@@ -74,9 +74,8 @@ function fuzzing(name, line) {
 }
 
 function readingLogs(runs) {
-  const results = Array.from({ length: runs }, () => benchmarkLogs()).sort((a, b) => a.seconds - b.seconds);
-  const middle = results[runs >> 1];
-  return [cost(middle), digits(middle.megabytesPerSecond)];
+  const [result] = sideBySide([largeLogs()], runs).each;
+  return [cost(result), digits(result.megabytes / result.seconds)];
 }
 
 const SMALL = { model: 'election', nodes: 3, terms: 1, symmetry: true };

@@ -9,7 +9,7 @@ import { declareReplication } from './mongo-pv0/replication.js';
 import type { Context, Pv0 } from './mongo-pv0/state.js';
 import { views } from './mongo-pv0/views.js';
 import { faultsOf } from './shared/common.js';
-import { newStopwatch, noteDeath, noteTick } from './shared/failover.js';
+import { clockOptions, newStopwatch, noteDeath } from './shared/failover.js';
 import { replicaSet } from './shared/members.js';
 
 export default defineSpec(
@@ -54,10 +54,8 @@ export default defineSpec(
           heartbeat: { after: 2 },
           'first heartbeat': { after: [0, 2] },
         },
-        tick: p.tick,
+        ...clockOptions(p.tick),
         isBusy: (s, i) => s.node[i].role === 'phase1' || s.node[i].role === 'phase2',
-        mayCrash: (s, i) => p.tick === 0 || (s.node[i].role === 'primary' && s.history.watch!.justWon),
-        onTick: (s) => noteTick(s.history.watch!, p.tick),
         onCrash(s, i) {
           if (!context) return;
           if (s.node[i].role === 'primary') noteDeath(s.history.watch);

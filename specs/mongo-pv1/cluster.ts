@@ -1,7 +1,7 @@
 // The members' state, timers and faults, before any rule is declared.
 import { cluster, ValueSet } from 'hustings';
 import { faultsOf } from '../shared/common.js';
-import { newStopwatch, noteDeath, noteTick } from '../shared/failover.js';
+import { clockOptions, newStopwatch, noteDeath } from '../shared/failover.js';
 import type { ReplicaSet } from '../shared/members.js';
 import { startsInSync } from './membership.js';
 import type { Params } from './params.js';
@@ -46,10 +46,8 @@ export function newCluster(p: Params, set: ReplicaSet, sets: readonly ReplicaSet
         heartbeat: { after: 2 },
         'first heartbeat': { after: [0, 2] },
       },
-      tick: p.tick,
+      ...clockOptions(p.tick),
       isBusy: (s, i) => s.node[i].role === 'dry run' || s.node[i].role === 'candidate',
-      mayCrash: (s, i) => p.tick === 0 || (s.node[i].role === 'primary' && s.history.watch!.justWon),
-      onTick: (s) => noteTick(s.history.watch!, p.tick),
       onCrash(s, i) {
         if (s.node[i].role === 'primary') noteDeath(s.history.watch);
       },

@@ -1,5 +1,5 @@
 // With a clock, both MongoDB specs time the same failure: a primary dies before the tick in which it won is over.
-import type { Frozen, Model } from 'hustings';
+import type { Frozen, Id, Model } from 'hustings';
 
 export interface Stopwatch {
   /** Whether someone has won since the last tick. */
@@ -25,10 +25,28 @@ export function newStopwatch(tick: number): { watch?: Stopwatch } {
   return tick > 0 ? { watch: { justWon: false, elapsed: null, replaced: false, splits: 0 } } : {};
 }
 
-export function noteTick(watch: Stopwatch, tick: number): void {
+function noteTick(watch: Stopwatch, tick: number): void {
   watch.justWon = false;
   // In milliseconds, tenths of a second add up exactly.
   if (watch.elapsed !== null) watch.elapsed = Math.round((watch.elapsed + tick) * 1000) / 1000;
+}
+
+interface Timed {
+  node: Record<Id, { role: string }>;
+  history: { watch?: Stopwatch };
+}
+
+/** The options of a cluster that runs the stopwatch, and lets only the failure being timed happen. */
+export function clockOptions(tick: number): {
+  tick: number;
+  mayCrash(s: Frozen<Timed>, i: Id): boolean;
+  onTick(s: Timed): void;
+} {
+  return {
+    tick,
+    mayCrash: (s, i) => tick === 0 || (s.node[i].role === 'primary' && s.history.watch!.justWon),
+    onTick: (s) => noteTick(s.history.watch!, tick),
+  };
 }
 
 export function noteDeath(watch: Stopwatch | undefined): void {

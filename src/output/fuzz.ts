@@ -2,7 +2,7 @@ import type { FuzzedProperty, FuzzResult } from '../fuzz/result.js';
 import { quote } from '../text/escape.js';
 import type { Finding, Report, Row } from './report.js';
 import { counted, digits } from './style.js';
-import { boundRows, idleRows, STOPS, VERDICTS, violation } from './verdicts.js';
+import { boundRows, idleRows, listed, STOPS, VERDICTS, violation } from './verdicts.js';
 
 const SAFETY = ['always', 'everyStep', 'noDeadlock'];
 
@@ -27,7 +27,10 @@ function coverageRows(result: FuzzResult): Row[] {
   return [
     ...rows,
     ['Visited', `at least ${counted(states, 'state')}, in runs of up to ${counted(depth, 'step')}`],
-    ...fired.map(({ name, fired: count }, at): Row => [at === 0 ? 'Taken' : '', `${quote(name)} ${digits(count)}`]),
+    ...listed(
+      'Taken',
+      fired.map(({ name, fired: count }) => `${quote(name)} ${digits(count)}`),
+    ),
     ...idleRows('Never taken', result),
     ...boundRows(result),
     ['Covers', 'these runs only. For a verdict, use check.'],

@@ -2,6 +2,7 @@ import type { CheckResult } from '../check/result.js';
 import { quote } from '../text/escape.js';
 import type { Row } from './report.js';
 import { columns, counted, digits, type Paint } from './style.js';
+import { listed } from './verdicts.js';
 
 const MAX_LEVELS = 16;
 const BAR = 30;
@@ -12,9 +13,6 @@ const PHASES = {
   trace: 'building traces',
   liveness: 'liveness',
 };
-
-const listed = (label: string, texts: readonly string[]): Row[] =>
-  texts.map((text, at) => [at === 0 ? label : '', text]);
 
 export function widestRows(fields: CheckResult['stats']['widestFields']): Row[] {
   return listed(

@@ -51,3 +51,7 @@ export function idleRows(label: string, { actions }: Pick<CheckResult, 'actions'
   const idle = actions.filter(({ fired }) => fired === 0).map(({ name }) => quote(name));
   return idle.length > 0 ? [[label, idle.join(', ')]] : [];
 }
+
+/** Rows that share one label. */
+export const listed = (label: string, texts: readonly string[]): Row[] =>
+  texts.map((text, at) => [at === 0 ? label : '', text]);

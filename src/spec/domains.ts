@@ -1,3 +1,4 @@
+import { bitCount } from '../values/bit-count.js';
 import { describe, refuse } from './arguments.js';
 import { MAX_CHOICES } from './definition.js';
 
@@ -24,9 +25,7 @@ function subsetsLargerThan<T>(items: Iterable<T>, least: (count: number) => numb
   requireFew(2 ** distinct.length, call);
   const result: Set<T>[] = [];
   for (let chosen = 0; chosen < 2 ** distinct.length; chosen++) {
-    let size = 0;
-    for (let rest = chosen; rest !== 0; rest &= rest - 1) size++;
-    if (size <= least(distinct.length)) continue;
+    if (bitCount(chosen) <= least(distinct.length)) continue;
     const subset = new Set<T>();
     for (let at = 0; at < distinct.length; at++) if ((chosen >> at) & 1) subset.add(distinct[at]!);
     result.push(subset);

@@ -94,9 +94,10 @@ export class BreadthFirst {
     const task: Task = { kind: 'explore', plan, store: true };
     // While levels are growing, about as many states again are still to come.
     const { store } = this.crew;
-    store.isEarly = sizeOf(level) > 1.05 * sizeOf(this.levels[depth - 1] ?? []);
+    const size = sizeOf(level);
+    store.isEarly = size > 1.05 * sizeOf(this.levels[depth - 1] ?? []);
     if (store.isEarly) await this.crew.expectStates(Math.min(1.9 * store.size, this.limits.maxStates));
-    this.auditor.sample(plan, level, sizeOf(level));
+    this.auditor.sample(plan, level, size);
     await this.crew.run(task, level, (report) => {
       append(next, report.added);
       this.#tally(report);

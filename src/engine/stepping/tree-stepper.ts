@@ -1,4 +1,5 @@
-import { bitCount, lowestBit } from '../ints.js';
+import { bitCount } from '../../values/bit-count.js';
+import { lowestBit } from '../ints.js';
 import type { CellTables, Packed } from '../packing/packed.js';
 import { Circuit } from '../trees/circuit.js';
 import { BEFORE, FIRST_ROOT, NOW, STEP_WORDS, type TreeTables } from '../trees/nodes.js';

@@ -1,3 +1,4 @@
+import { lowestBit } from '../ints.js';
 import type { CellTables } from '../packing/packed.js';
 import type { Batch } from '../stepping/batch.js';
 import { LANES } from '../trees/planes.js';
@@ -75,7 +76,7 @@ export class Canonicaliser {
     for (let word = 0; word < cells.words; word++) {
       const now = states[at + word]!;
       for (let flips = now ^ old[oldAt + word]!; flips !== 0; flips &= (flips - 1) | 0) {
-        const bit = 31 - Math.clz32(flips & (0 - flips));
+        const bit = lowestBit(flips);
         const fact = bitFacts[word * 32 + bit]!;
         if (fact > 0) this.addFact(fact, ((now >>> bit) & 1) * 2 - 1);
         else if (fact < 0 && dealtWith[~fact] !== comparison) {

@@ -18,7 +18,6 @@ export class Hand {
   private batch: Batch | undefined;
   private readonly indexes = new Int32Array(LANES);
   private readonly arrivals = new Uint8Array(LANES);
-  private stepper: Stepper | undefined;
   private added = 0;
 
   constructor(
@@ -28,7 +27,6 @@ export class Hand {
   ) {}
 
   work(job: Job, stepper?: Stepper): Report {
-    this.stepper = stepper;
     const { task, blocks, control } = job;
     const report: Report = {
       expanded: 0,
@@ -59,7 +57,7 @@ export class Hand {
       for (let index = blocks[block]!; index < end; ) {
         this.indexes[size++] = index++;
         if (size < this.lanes) continue;
-        const hadRoom = this.expand(task, size, report);
+        const hadRoom = this.expand(task, size, report, stepper);
         size = 0;
         if (
           hadRoom &&
@@ -73,13 +71,13 @@ export class Hand {
         break;
       }
     }
-    if (size > 0) this.expand(task as Expansion, size, report);
+    if (size > 0) this.expand(task as Expansion, size, report, stepper);
     report.added = this.visited.takeAdded();
     return report;
   }
 
   /** Returns false if the store had no room. */
-  private expand(task: Expansion, size: number, report: Report): boolean {
+  private expand(task: Expansion, size: number, report: Report, stepper: Stepper | undefined): boolean {
     const { indexes, visited } = this;
     if (this.batch?.plan !== task.plan) this.batch = new Batch(task.plan);
     const { batch } = this;
@@ -91,7 +89,7 @@ export class Hand {
       visited.loadRun(indexes[lane]!, end - lane, batch.states, this.arrivals, lane, batch.words);
     }
     batch.arrivals = task.kind === 'explore' ? this.arrivals : undefined;
-    this.expander.expand(batch, this.stepper);
+    this.expander.expand(batch, stepper);
     if (batch.deferred === batch.lanes) {
       this.list(batch.lanes, report.deferred);
       return true;

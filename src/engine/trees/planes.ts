@@ -1,3 +1,4 @@
+import { lowestBit } from '../ints.js';
 import type { CellTables } from '../packing/packed.js';
 import { transpose } from './transpose.js';
 
@@ -61,7 +62,7 @@ export class Planes {
       this.uniform[2 * word + side] = any === all ? 1 : 0;
       if (any === all) {
         for (let rest = changed; rest !== 0; rest &= (rest - 1) | 0) {
-          const bit = 31 - Math.clz32(rest & (0 - rest));
+          const bit = lowestBit(rest);
           byBit[word * 64 + bit * 2 + side] = byCell[places[word * 32 + bit]! + side * NARROW_BITS] =
             (any << (31 - bit)) >> 31;
         }

@@ -1,15 +1,13 @@
 import { lowestBit, withRoom } from '../ints.js';
 import type { CellTables } from '../packing/packed.js';
-import * as nodes from './nodes.js';
-import { Planes } from './planes.js';
-
-// Copied, because V8 folds a module's own constants into compiled code, but not imported ones.
-const {
+import {
   ANY,
   BIT,
   CALL,
   CELL,
   COUNT,
+  childOf,
+  edgeAt,
   FIRE,
   FORK,
   MAX_NUMBERED_BITS,
@@ -18,11 +16,11 @@ const {
   OUTCOME,
   REJECTED,
   THROWS,
+  type TreeTables,
   WHICH,
   YES,
-  childOf,
-  edgeAt,
-} = nodes;
+} from './nodes.js';
+import { Planes } from './planes.js';
 
 const EMPTY: Int32Array = new Int32Array(0);
 /** Enough for the most members that a set stored as bits can have. */
@@ -55,7 +53,7 @@ export class Walker {
   private stack: Int32Array = new Int32Array(256);
   private top = 0;
 
-  use(cells: CellTables, trees: nodes.TreeTables): void {
+  use(cells: CellTables, trees: TreeTables): void {
     this.code = trees.code;
     this.edges = trees.edges;
     this.starts = cells.starts;
@@ -190,7 +188,7 @@ export class Walker {
       let members = masks[at + 1]! & anywhere[2 * word + side]!;
       if (word < code[rejected]!) members &= ~code[rejected + 1 + word]!;
       for (; members !== 0; members &= (members - 1) | 0) {
-        const bit = word * 32 + 31 - Math.clz32(members & (0 - members));
+        const bit = word * 32 + lowestBit(members);
         let selected = all & byBit[bit * 2 + side]!;
         if (selected === 0) continue;
         const child = code[node + 2] === 0 ? this.child(node, bit) : YES;

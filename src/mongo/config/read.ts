@@ -1,5 +1,4 @@
-import { decodeBuffer } from 'encoding-sniffer';
-import { readText } from '../../files/read.js';
+import { decode, readText } from '../../files/read.js';
 import { refuse } from '../../spec/arguments.js';
 import { quote } from '../../text/escape.js';
 import { equal } from '../../values/compare.js';
@@ -29,7 +28,7 @@ async function readStandardInput(): Promise<string> {
     if ((size += chunk.length) > MAX_MIB * 2 ** 20) refuse(`The input is over ${MAX_MIB} MiB, which is the limit.`);
     chunks.push(chunk);
   }
-  return decodeBuffer(Buffer.concat(chunks), { defaultEncoding: 'utf-8', maxBytes: 3 });
+  return decode(Buffer.concat(chunks));
 }
 
 /** `-` is standard input. */

@@ -67,9 +67,10 @@ function changesNothing(callback: unknown, underWay: Set<unknown>, onAlias: () =
   return (
     scopes.length > 0 &&
     iterated.every((names) => lookUp(scopes, [...names, 'next']) === undefined) &&
-    methods.every(
-      (names) => isBuiltIn(lookUp(scopes, names)) || changesNothing(lookUp(scopes, names), underWay, onAlias),
-    ) &&
+    methods.every((names) => {
+      const method = lookUp(scopes, names);
+      return isBuiltIn(method) || changesNothing(method, underWay, onAlias);
+    }) &&
     helpers.every((names) => {
       const helper = lookUp(scopes, names);
       if (typeof helper === 'function' && helper.name !== names.at(-1)) onAlias();
