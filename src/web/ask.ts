@@ -34,17 +34,26 @@ export function useRevision(): number {
   return revision;
 }
 
+interface Answered<K extends keyof Questions> {
+  value?: Awaited<ReturnType<Questions[K]>>;
+  /** What was asked to get `value`. */
+  valueFor?: Parameters<Questions[K]>[0];
+  error?: string;
+}
+
 /** The last value that a question had, and the error if its latest answer is one. It is asked again when it changes. */
 export function useAnswer<K extends keyof Questions>(
   question: K,
   asked: Parameters<Questions[K]>[0],
   revision: number,
-): { value?: Awaited<ReturnType<Questions[K]>>; error?: string; isCurrent: boolean } {
+): Answered<K> & { isCurrent: boolean } {
   const key = JSON.stringify([asked, revision]);
-  const [state, setState] = useState<{ value?: Awaited<ReturnType<Questions[K]>>; error?: string; key?: string }>({});
+  const [state, setState] = useState<Answered<K> & { key?: string }>({});
   useEffect(() => {
     let wanted = true;
-    ask(question, asked).then((answer) => wanted && setState(({ value }) => ({ value, ...answer, key })));
+    ask(question, asked).then((answer) => {
+      if (wanted) setState((last) => ({ ...('value' in answer ? { valueFor: asked } : last), ...answer, key }));
+    });
     return () => {
       wanted = false;
     };

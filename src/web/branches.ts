@@ -6,7 +6,7 @@ export interface Branches {
   step: number;
 }
 
-function startsWith(route: Route, prefix: Route): boolean {
+export function startsWith(route: Route, prefix: Route): boolean {
   const sameStart = route.initial === prefix.initial && route.params.join('\n') === prefix.params.join('\n');
   return sameStart && prefix.steps.every((key, at) => route.steps[at] === key);
 }

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Answer, Found, Route, View } from '../explorer/protocol.js';
 import { SIGNS } from '../output/report.js';
 import { ask, useAnswer, useRevision } from './ask.js';
-import { type Branches, goTo } from './branches.js';
+import { type Branches, goTo, startsWith } from './branches.js';
 import { Player } from './player.js';
 import { StateGraph } from './state-graph.js';
 
@@ -92,9 +92,11 @@ function Page({ opened }: { opened: Found | null }): JSX.Element {
   const [graphShown, setGraphShown] = useState(false);
   const revision = useRevision();
   const route = branches.routes[branches.current]!;
-  const { value: view, error, isCurrent } = useAnswer('view', { route, step: branches.step }, revision);
-  const here: Route = { ...route, steps: route.steps.slice(0, view?.step) };
+  const { value: view, valueFor, error, isCurrent } = useAnswer('view', { route, step: branches.step }, revision);
   const reached = (view?.story.scenes.length ?? 1) - 1;
+  const here: Route = { ...route, steps: route.steps.slice(0, isCurrent ? view!.step : branches.step) };
+  // Until the answer comes, the story may be another branch's, whose steps are not these.
+  const shownStep = valueFor && startsWith(valueFor.route, here) ? Math.min(branches.step, reached) : (view?.step ?? 0);
 
   function go(to: Route): void {
     setMessage('');
@@ -167,7 +169,7 @@ function Page({ opened }: { opened: Found | null }): JSX.Element {
       {view && (
         <Player
           story={view.story}
-          step={Math.min(branches.step, reached)}
+          step={shownStep}
           evidence={view.evidence}
           onStep={(step) => setBranches({ ...branches, step })}
         >

@@ -50,6 +50,21 @@ inBrowser('the explorer', () => {
     expect(errors).toEqual([]);
   });
 
+  it('shows no step of another branch, and searches from the step just taken, while an answer is on its way', async () => {
+    const { page } = await open(await explore(folderWith(FILES)));
+    await press(page, 'add by = 2');
+    await shows(page, 'two: true');
+    await page.keyboard.press('ArrowLeft');
+    await shows(page, 'two: not here');
+    await page.route('**/view', () => {});
+    await press(page, 'add by = 1');
+    await shows(page, 'Branch 2');
+    expect.soft(await page.locator('.details h3').textContent()).not.toContain('Step 1');
+    await press(page, 'not full: find a violation');
+    await shows(page, 'This violates');
+    expect(await page.getByRole('status').first().textContent()).toContain('in 1 more step');
+  });
+
   it('draws the state graph, and goes to a state in it', async () => {
     const { page } = await open(await explore(folderWith(FILES)));
     await press(page, 'State graph');
