@@ -36,6 +36,15 @@ describe('reading', () => {
   const status = readFileSync(fixture('configs/not-a-config-rs-status-8.3.7.txt'), 'utf8');
   it.each([
     ['continuation prompts', `> ${typed.replaceAll('\n', '\n... ')}`],
+    ['the quoting of a mail', `You wrote:\n${printed.replace(/^/gm, '> > ')}`],
+    [
+      "Python's words",
+      printed
+        .replace(/^(\s*)(\w+):/gm, "$1'$2':")
+        .replace(/Long\('(\d+)'\)/g, '$1')
+        .replaceAll('true', 'True')
+        .replaceAll('false', 'False'),
+    ],
     ['curly quotes', typed.replace(/"(.*?)"/g, '“$1”')],
     ['the quoting of a shell', `docker exec db0 mongosh --eval "${typed.replaceAll('"', '\\"')}"`],
     ['a look at its members after it', `${printed}\nif (cfg.members.length === 4) print(cfg.members[0].host)`],
@@ -228,6 +237,13 @@ describe('answers', () => {
   it('say when writes wait for a delayed voter', () => {
     const answer = ask([{}, {}, { priority: 0, secondaryDelaySecs: 3600 }], { down: '1' });
     expect(answer).toMatchObject({ primaries: [0], majorityWrites: true, waitsForDelay: true, warnings: [] });
+  });
+
+  it('take every name of loopback for one machine', () => {
+    const members = ['localhost:1', '127.0.0.1:2', '[::1]:3'].map((host) => ({ host }));
+    expect(ask(members).warnings).toMatchObject([{ kind: 'machine', name: 'localhost', members: [0, 1, 2] }]);
+    expect(ask(members, { down: '127.0.0.1' }).primaries).toEqual([]);
+    expect(ask(members, { down: '127.0.0.1:2' }).primaries).toEqual([0, 2]);
   });
 
   it('take only tags that name a place for sites', () => {

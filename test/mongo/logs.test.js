@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { inspect } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { examineLogs } from '../../src/mongo/logs/examine.js';
@@ -216,6 +217,11 @@ describe.each(['kill-primary', 'kill-primary-4.2'])('%s as people save it', (nam
       .sort((a, b) => a[0] - b[0])
       .map(([, line]) => line),
   ];
+  const inDockerJson = (line) => JSON.stringify({ log: `${line}\n`, stream: 'stdout', time: '2027-01-01T11:20:00.1Z' });
+  const withSortedKeys = (_, value) =>
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
   const FORMS = {
     CRLF: each((lines) => textOf(lines).replaceAll('\n', '\r\n')),
     CR: each((lines) => textOf(lines).replaceAll('\n', '\r')),
@@ -228,6 +234,26 @@ describe.each(['kill-primary', 'kill-primary-4.2'])('%s as people save it', (nam
     'kubectl logs': prefixed((at, number) => `[pod/mongo-${at}/mongod] 2027-01-01T11:20:00.${number}Z `),
     syslog: prefixed((at, number) => `Jan  1 11:20:${10 + (number % 50)} box${at} mongod[${number >> 6}]: `),
     'one docker compose file': interleaved(prefixed((at) => `\x1b[3${at}mmongo${at}-1  | \x1b[0m`)),
+    "Docker's json-file": each((lines) => lines.map(inDockerJson)),
+    "Docker's json-file, cut short": each(
+      (lines) =>
+        textOf(lines.map(inDockerJson)) +
+        inDockerJson(lines.findLast((line) => /config in use/.test(line))).slice(0, 220),
+    ),
+    'one file from a log shipper': interleaved(
+      each((lines, at) =>
+        lines.map((message, id) => JSON.stringify({ id, message, kubernetes: { pod_name: `db-${at}` } })),
+      ),
+    ),
+    'journalctl -o json-pretty': each((lines) =>
+      lines.map((MESSAGE, at) => JSON.stringify({ __CURSOR: `s=${at}f`, MESSAGE, _HOSTNAME: 'box' }, null, '\t')),
+    ),
+    'getLog in mongosh': each((log) => inspect({ log, ok: 1 }, { maxArrayLength: null, maxStringLength: null })),
+    'getLog as JSON': each((log) => JSON.stringify({ log, ok: 1 }, null, 2)),
+    ...(!name.endsWith('4.2') && {
+      'jq .': each((lines) => lines.map((line) => JSON.stringify(JSON.parse(line), null, 2))),
+      'jq -cS': each((lines) => lines.map((line) => JSON.stringify(JSON.parse(line, withSortedKeys)))),
+    }),
     'one file after another': [logs.flat()],
     'a copy beside each': [...logs, ...each((lines) => gzipSync(textOf(lines)))],
     'rotated, newest first': logs.flatMap((lines) => [lines.slice(-8), lines.slice(0, -8)]),
@@ -238,7 +264,10 @@ describe.each(['kill-primary', 'kill-primary-4.2'])('%s as people save it', (nam
   });
 
   it.each(Object.keys(FORMS))('%s', async (form) => {
-    expect(told(await examine(FORMS[form]))).toEqual(told(await examine(logs)));
+    const [found, clean] = [await examine(FORMS[form]), await examine(logs)];
+    expect(told(found)).toEqual(told(clean));
+    // The end of a log, alone in a file, may not show who wrote it.
+    if (!form.startsWith('rotated')) expect(found.unchecked).toHaveLength(clean.unchecked.length);
   });
 });
 

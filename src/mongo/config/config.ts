@@ -50,6 +50,7 @@ const flagOr = (value: unknown, otherwise: boolean): boolean =>
   typeof value === 'boolean' ? value : numberOr(value, Number(otherwise)) !== 0;
 
 export const machineOf = (host: string): string => host.replace(/:\d+$/, '');
+export const isLocal = (host: string): boolean => /^(localhost|127\.[\d.]+|\[?::1\]?)$/.test(machineOf(host));
 export const withPort = (host: string): string => (machineOf(host) === host ? `${host}:${DEFAULT_PORT}` : host);
 
 export function toMember(document: Document): Member {

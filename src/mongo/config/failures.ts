@@ -3,7 +3,7 @@ import { refuse } from '../../spec/arguments.js';
 import { subsets } from '../../spec/domains.js';
 import { quote } from '../../text/escape.js';
 import { suggest } from '../../text/nearest.js';
-import { type Member, machineOf } from './config.js';
+import { isLocal, type Member, machineOf } from './config.js';
 
 export interface Failure {
   kind: 'member' | 'pair' | 'machine' | 'site' | 'split';
@@ -34,7 +34,7 @@ function groups(members: readonly Member[], kind: Failure['kind'], namesOf: (mem
 
 const tagsOf = ({ tags }: Member, keep: (tag: string) => boolean = () => true): string[] =>
   Object.entries(tags).flatMap(([tag, value]) => (keep(tag) ? `${tag}=${value}` : []));
-const machineName = ({ host }: Member): string => machineOf(host).toLowerCase();
+const machineName = (host: string): string => (isLocal(host) ? 'localhost' : machineOf(host).toLowerCase());
 
 export function failuresOf(members: readonly Member[], voters: readonly number[]): Failure[] {
   const sides = subsets(voters).map((side) => [...side].sort((a, b) => a - b));
@@ -47,7 +47,7 @@ export function failuresOf(members: readonly Member[], voters: readonly number[]
   return [
     ...of('member', ({ length }) => length === 1),
     ...of('pair', ({ length }) => length === 2),
-    ...groups(members, 'machine', (member) => [machineName(member)]),
+    ...groups(members, 'machine', (member) => [machineName(member.host)]),
     ...groups(members, 'site', (member) => tagsOf(member, isPlace)),
     ...of('split', isSmaller),
   ].filter((failure) => failure.members.some((at) => voters.includes(at)));
@@ -58,11 +58,12 @@ export function selectMembers(members: readonly Member[], list: string, option: 
   const namesOf = (member: Member, at: number): string[] => [
     String(at),
     member.host,
-    machineName(member),
+    machineName(member.host),
     ...tagsOf(member),
   ];
   const chosen = list.split(',').flatMap((text) => {
-    const name = text.trim();
+    const given = text.trim();
+    const name = isLocal(given) && machineOf(given) === given ? machineName(given) : given;
     const found = [...members.keys()].filter((at) =>
       namesOf(members[at]!, at).some(
         (each) => each === name || (!name.includes('=') && each.toLowerCase() === name.toLowerCase()),
@@ -72,7 +73,7 @@ export function selectMembers(members: readonly Member[], list: string, option: 
     const hint = /^-?\d*$/.test(name)
       ? `An index is a position in members, from 0 to ${members.length - 1}, and not an _id.`
       : suggest(name, [...new Set(members.flatMap((member) => [member.host, ...tagsOf(member)]))], 'hosts and tags');
-    return refuse(`${quote(name)} in ${option} names no member. ${hint}`);
+    return refuse(`${quote(given)} in ${option} names no member. ${hint}`);
   });
   return [...new Set(chosen)].sort((a, b) => a - b);
 }

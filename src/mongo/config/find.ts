@@ -14,6 +14,11 @@ const OUTSIDE = /(?<!:)\/\/.*|(?<!\S)\/\*[\s\S]*?(?:\*\/|$)|[{[]/g;
 const LATER_CHANGE =
   /\brs\.(?:add|addArb|remove)\s*\(|\bdelete\s+\w+\.members|\.members\b[\w.[\]"']{0,200}\s*[-+*]?=(?!=)|\.members\.(?:push|pop|shift|unshift|splice)\(/;
 const COMMENTS = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
+const PYTHON_WORDS = new Map([
+  ['True', 'true'],
+  ['False', 'false'],
+  ['None', 'null'],
+]);
 
 export interface Found {
   text: string;
@@ -21,12 +26,12 @@ export interface Found {
   end: number;
 }
 
-/** Undoes what terminals and word processors do to text, and the quoting of `mongosh --eval "..."`. */
+/** Undoes what terminals, mail and word processors do to text, and the quoting of `mongosh --eval "..."`. */
 function tidy(pasted: string): string {
   const isQuoted = /\bhost(?:\\")?\s*:\s*\\"/.test(pasted);
   return stripVTControlCharacters(isQuoted ? pasted.replace(/\\(["\\$]|\r?\n)/g, '$1') : pasted)
     .replace(/\r\n?/g, '\n')
-    .replace(/^(?:(?:\.{3,}|\|) ?)+/gm, '')
+    .replace(/^(?:(?:\.{3,}|[|>]) ?)+/gm, '')
     .replace(/[“”]/g, '"')
     .replace(/[‘’]/g, "'");
 }
@@ -66,8 +71,11 @@ function candidatesIn(text: string, name: string): Found[] {
 export function parseShell({ text, line }: Omit<Found, 'end'>, name: string): unknown {
   let document: unknown;
   try {
-    // The id of the set plays no part, and people blank it out.
-    document = parse(text.replace(/(?:new )?ObjectI[dD]\([^()\n]*\)/g, 'null'), { mode: ParseMode.Loose });
+    const shell = text
+      // The id of the set plays no part, and people blank it out.
+      .replace(/(?:new )?ObjectI[dD]\([^()\n]*\)/g, 'null')
+      .replace(INSIDE, (token) => PYTHON_WORDS.get(token) ?? token);
+    document = parse(shell, { mode: ParseMode.Loose });
   } catch (error) {
     const { message, loc } = error as Error & { loc?: { line: number } };
     // The parser puts a line of its own first.

@@ -1,7 +1,7 @@
 // What every version of the server refuses, where the text alone shows it.
 import { quote } from '../../text/escape.js';
 import { suggest } from '../../text/nearest.js';
-import { type Document, isDocument, type Member, machineOf, numberOf, toMember } from './config.js';
+import { type Document, isDocument, isLocal, type Member, numberOf, toMember } from './config.js';
 
 const MAX_MEMBERS = 50;
 const MAX_VOTERS = 7;
@@ -27,7 +27,6 @@ const SET_FIELDS = [
   ...['_id', 'members', 'settings', 'configsvr', 'writeConcernMajorityJournalDefault', 'repaired'],
 ];
 
-const isLocal = (host: string): boolean => /^(localhost|127\.[\d.]+|\[?::1\]?)$/.test(machineOf(host));
 const addressOf = (host: string): string => host.toLowerCase().replace(/^localhost:/, '127.0.0.1:');
 
 function* unknownFields(document: Document, known: string[]): Generator<string> {

@@ -9,7 +9,7 @@ import { quote } from '../../text/escape.js';
 
 const CHUNK_BYTES = 2 ** 17;
 /** Above the largest document that a server could log. */
-const MAX_LINE_MIB = 32;
+export const MAX_LINE_MIB = 32;
 const GZIP_MAGIC = 0x1f;
 
 async function* textOf(file: string): AsyncGenerator<string> {

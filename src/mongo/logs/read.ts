@@ -8,13 +8,11 @@ import { jsonFact } from './json-lines.js';
 import { eachLine } from './lines.js';
 import { detached } from './shell-text.js';
 import { TextLines } from './text-lines.js';
+import { unwrapping } from './unwrap.js';
 
 const MAX_EVENTS = 1_000_000;
 const MAX_SOURCES = 1000;
 
-/** The start of a line in either format, wherever a prefix has pushed it. */
-const HEAD =
-  /\{"t": ?\{"\$date": ?"([^"]{19,35})"\}, ?"s": ?"\w+", *"c": ?"[^"]{1,20}", *"id": ?(\d+),|(\d{4}-\d\d-\d\dT[\d:.]{8,12}(?:Z|[+-]\d\d:?\d\d)) [IWEFD]\d? +([A-Z_-]+) +\[([^\]]{1,100})\] /;
 /** The parts of a prefix that change from line to line: times, process ids and line numbers. */
 const CHANGING =
   /\d{4}-\d\d-\d\d[T ]\d\d:\S+|[A-Z][a-z]{2} +\d+ \d\d:\S+|\d\d:\d\d:\d\d\S*|\[\d+\]|(?<![^\s:])\d+(?![^\s:])/g;
@@ -65,7 +63,6 @@ class Source {
 async function readLog(file: string, onEvent: () => void): Promise<Segment[]> {
   const sources = new Map<string, Source>();
   let latest: { prefix: string; source: Source } | undefined;
-  let number = 0;
 
   function sourceFor(prefix: string): Source {
     if (prefix === latest?.prefix) return latest.source;
@@ -81,10 +78,7 @@ async function readLog(file: string, onEvent: () => void): Promise<Segment[]> {
     return latest.source;
   }
 
-  await eachLine(file, (line, isWhole) => {
-    number++;
-    const head = HEAD.exec(line);
-    if (!head) return;
+  function read(line: string, head: RegExpExecArray, number: number, isWhole: boolean): void {
     const source = sourceFor(line.slice(0, head.index));
     const date = head[1] ?? head[3]!;
     let fact: Fact | undefined;
@@ -99,7 +93,9 @@ async function readLog(file: string, onEvent: () => void): Promise<Segment[]> {
     if (fact && Number.isNaN(Date.parse(date)))
       refuse(`Line ${number} of ${quote(file)} has the date ${quote(date)}, which is not one.`);
     if (source.add(fact, date, number)) onEvent();
-  });
+  }
+
+  await eachLine(file, unwrapping(read));
   if (sources.size === 0)
     refuse(`${quote(file)} has no MongoDB log lines. Give mongod's own log: JSON lines from 4.4 on, or text from 4.2.`);
   for (const source of sources.values()) source.close();
