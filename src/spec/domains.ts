@@ -22,9 +22,10 @@ export function range(from: number, to: number): number[] {
 
 function subsetsLargerThan<T>(items: Iterable<T>, least: (count: number) => number, call: string): Set<T>[] {
   const distinct = [...new Set(items)];
-  requireFew(2 ** distinct.length, call);
+  const count = 2 ** distinct.length;
+  requireFew(count, call);
   const result: Set<T>[] = [];
-  for (let chosen = 0; chosen < 2 ** distinct.length; chosen++) {
+  for (let chosen = 0; chosen < count; chosen++) {
     if (bitCount(chosen) <= least(distinct.length)) continue;
     const subset = new Set<T>();
     for (let at = 0; at < distinct.length; at++) if ((chosen >> at) & 1) subset.add(distinct[at]!);

@@ -14,7 +14,7 @@ import { TieBreaker } from '../../src/engine/symmetry/tie-breaker.js';
 import { Pool } from '../../src/engine/threads/pool.js';
 import { Circuit } from '../../src/engine/trees/circuit.js';
 import * as merging from '../../src/engine/trees/merging.js';
-import { YES } from '../../src/engine/trees/nodes.js';
+import { NO, YES } from '../../src/engine/trees/nodes.js';
 import { Patches } from '../../src/engine/trees/patches.js';
 import { agreesWithOracle, leaveSharedRoundsToWorkers, wireAtOnce, withoutAudits } from '../support/agreement.js';
 
@@ -23,6 +23,14 @@ function wrap({ prototype }, method, around) {
   vi.spyOn(prototype, method).mockImplementation(function (...args) {
     return around.call(this, original.bind(this), ...args);
   });
+}
+
+function mergeWith(mistake) {
+  wireAtOnce();
+  const { merge } = merging;
+  vi.spyOn(merging, 'merge').mockImplementation((code, top, childrenOf) =>
+    merge(code, top, (node) => childrenOf(node).map(mistake)),
+  );
 }
 
 const FAULTS = {
@@ -61,13 +69,8 @@ const FAULTS = {
       this.netlist = netlist;
     });
   },
-  'an invariant is taken to hold where it has not been learned': () => {
-    wireAtOnce();
-    const { merge } = merging;
-    vi.spyOn(merging, 'merge').mockImplementation((code, top, childrenOf) =>
-      merge(code, top, (node) => childrenOf(node).map((child) => child || YES)),
-    );
-  },
+  'an invariant is taken to hold where it has not been learned': () => mergeWith((child) => child || YES),
+  'a merged tree says yes where it has learned no': () => mergeWith((child) => (child === NO ? YES : child)),
   'a compiled swap is kept after the layout has grown': () => {
     vi.spyOn(Swapper.prototype, 'compileAfter', 'get').mockReturnValue(1);
     wrap(Swapper, 'use', function (use, ...args) {

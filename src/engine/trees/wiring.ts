@@ -1,7 +1,7 @@
 // Turns the busy parts of the trees into AND gates over planes. Sample batches go through each gate as it is made, and
 // show which branches are busy.
 import type { CellTables } from '../packing/packed.js';
-import { merge } from './merging.js';
+import { type Merged, merge } from './merging.js';
 import { BIT, CALL, CELL, childOf, MISS, NO, type TreeTables, YES } from './nodes.js';
 
 /** A gate costs a fraction of what the walker spends on a node, so it pays if the node is reached this often. */
@@ -60,16 +60,22 @@ class Wiring {
       this.#branch(top, root, ALWAYS, ALWAYS, 0);
       return;
     }
-    const saysYes = new Map([[YES, ALWAYS]]);
-    let known = NEVER;
+    const [yes, no] = [this.#ending(merged, YES), this.#ending(merged, NO)];
+    this.exit(YES, root, yes, ALWAYS);
+    this.exit(MISS, root, yes ^ 1, no ^ 1);
+  }
+
+  /** The wire for the lanes that end at `leaf`. */
+  #ending(merged: readonly Merged[], leaf: number): number {
+    const ends = new Map([[leaf, ALWAYS]]);
+    let wire = NEVER;
     for (const { node, children } of merged) {
-      known = NEVER;
+      wire = NEVER;
       for (const [child, leads] of this.#leadsTo(node, children))
-        known = this.#or(known, this.#and(leads, saysYes.get(child)!));
-      saysYes.set(node, known);
+        wire = this.#or(wire, this.#and(leads, ends.get(child) ?? NEVER));
+      ends.set(node, wire);
     }
-    this.exit(YES, root, known, ALWAYS);
-    this.exit(MISS, root, known ^ 1, ALWAYS);
+    return wire;
   }
 
   /** Wires `node`, which is reached by the lanes that have both wires. */
