@@ -42,10 +42,14 @@ function alone(name, line, states) {
   return [name, cells];
 }
 
+/** By the function that gives their commands, so that rows which compare the same two share their runs. */
+const measured = new Map();
+
 /** Two commands, and a ratio between them. */
 function pair(name, tools, of = (one, other) => one.seconds / other.seconds) {
   function cells(runs) {
-    const { each, ratio } = sideBySide(tools(), runs);
+    if (!measured.has(tools)) measured.set(tools, sideBySide(tools(), runs));
+    const { each, ratio } = measured.get(tools);
     return [...each.map(cost), times(ratio(of))];
   }
   return [name, cells];

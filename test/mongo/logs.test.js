@@ -252,6 +252,7 @@ describe.each(['kill-primary', 'kill-primary-4.2'])('%s as people save it', (nam
     'getLog as JSON': each((log) => JSON.stringify({ log, ok: 1 }, null, 2)),
     ...(!name.endsWith('4.2') && {
       'jq .': each((lines) => lines.map((line) => JSON.stringify(JSON.parse(line), null, 2))),
+      'jq -s': each((lines) => JSON.stringify(JSON.parse(`[${lines}]`), null, 2)),
       'jq -cS': each((lines) => lines.map((line) => JSON.stringify(JSON.parse(line, withSortedKeys)))),
     }),
     'one file after another': [logs.flat()],

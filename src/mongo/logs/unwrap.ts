@@ -36,7 +36,7 @@ function lineInDocument(text: string): string | undefined {
 /** Takes each line of a file in turn, and passes on those of the server. */
 export function unwrapping(onLine: OnLine): (line: string, isWhole: boolean) => void {
   let number = 0;
-  let indented: { text: string; number: number } | undefined;
+  let indented: { text: string; number: number; margin: string } | undefined;
 
   /** Returns whether the text could be parsed. */
   function unwrap(lineIn: (text: string) => string | undefined, text: string, at: number): boolean {
@@ -55,12 +55,15 @@ export function unwrapping(onLine: OnLine): (line: string, isWhole: boolean) => 
     number++;
     const head = HEAD.exec(line);
     if (head?.index === 0) return onLine(line, head, number, isWhole);
-    if (line === '{') indented = { text: line, number };
+    if (line === '{' || (!indented && /^\s+\{$/.test(line)))
+      indented = { text: line, number, margin: line.slice(0, -1) };
     else if (ELEMENT.test(line)) unwrap(lineInElement, line, number);
-    else if (indented && (head ? /^\s+"/ : /^\s/).test(line) && indented.text.length < MAX_LINE_MIB * 2 ** 20)
+    else if (indented && line.startsWith(`${indented.margin}}`)) {
+      unwrap(lineInDocument, `${indented.text}}`, indented.number);
+      indented = undefined;
+    } else if (indented && (head ? /^\s+"/ : /^\s/).test(line) && indented.text.length < MAX_LINE_MIB * 2 ** 20)
       indented.text += line;
     else {
-      if (indented && line === '}') unwrap(lineInDocument, `${indented.text}}`, indented.number);
       indented = undefined;
       // What is left of a wrapper that was cut short is no prefix.
       const isWrapper = line[0] === '{' && (unwrap(lineInDocument, line, number) || !isWhole);
