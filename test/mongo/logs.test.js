@@ -16,6 +16,7 @@ import {
   saved,
   shifted,
   textOf,
+  timeOf,
   UNFORCED,
   winnersOf,
 } from './scenarios.js';
@@ -250,7 +251,22 @@ describe.each(['kill-primary', 'kill-primary-4.2'])('%s as people save it', (nam
     ),
     'getLog in mongosh': each((log) => inspect({ log, ok: 1 }, { maxArrayLength: null, maxStringLength: null })),
     'getLog as JSON': each((log) => JSON.stringify({ log, ok: 1 }, null, 2)),
+    'getLog on one line': each((log) => JSON.stringify({ log, ok: 1 })),
+    'events from CloudWatch': each((lines) =>
+      JSON.stringify({ events: lines.map((message, timestamp) => ({ timestamp, message })) }, null, 4),
+    ),
+    'streams from Loki': [
+      JSON.stringify({
+        data: {
+          result: each((lines, at) => ({ stream: { pod: `db-${at}` }, values: lines.map((line) => ['1', line]) })),
+        },
+      }),
+    ],
     ...(!name.endsWith('4.2') && {
+      'jq -cs': each((lines) => `[${lines}]`),
+      'parsed by a log shipper, beside the text': each((lines) =>
+        lines.map((log) => JSON.stringify({ parsed: JSON.parse(log, withSortedKeys), log })),
+      ),
       'jq .': each((lines) => lines.map((line) => JSON.stringify(JSON.parse(line), null, 2))),
       'jq -s': each((lines) => JSON.stringify(JSON.parse(`[${lines}]`), null, 2)),
       'jq -cS': each((lines) => lines.map((line) => JSON.stringify(JSON.parse(line, withSortedKeys)))),
@@ -269,6 +285,58 @@ describe.each(['kill-primary', 'kill-primary-4.2'])('%s as people save it', (nam
     expect(told(found)).toEqual(told(clean));
     // The end of a log, alone in a file, may not show who wrote it.
     if (!form.startsWith('rotated')) expect(found.unchecked).toHaveLength(clean.unchecked.length);
+  });
+});
+
+describe.each(['kill-primary', 'kill-primary-4.2', 'one-link-cut'])('time that goes back in %s', (name) => {
+  const logs = linesOf(name);
+  const part = (lines, at, count) => lines.slice((lines.length * at) / count, (lines.length * (at + 1)) / count);
+
+  it.each([0.3, 0.5, 0.8])('is put right where the newer file was joined on first, at %s', async (share) => {
+    const joined = logs.map((lines) => [...lines.slice(lines.length * share), ...lines.slice(0, lines.length * share)]);
+    expect(summary(await examine(joined))).toEqual(expected(name));
+  });
+
+  it('is put right where twelve files were joined as a shell sorts their numbers', async () => {
+    const ages = [0, 1, 10, 11, 2, 3, 4, 5, 6, 7, 8, 9];
+    // Each second of the scenario becomes a day, with a file of its own.
+    const dayOf = (line) => Math.min(ages.length - 1, Math.trunc((timeOf(line) - timeOf(logs[0][0])) / 1000));
+    const fileOf = (lines, day) =>
+      shifted(
+        lines.filter((line) => dayOf(line) === day),
+        day * 86_400,
+      );
+    const joined = logs.map((lines) => ages.flatMap((age) => fileOf(lines, ages.length - 1 - age)));
+    expect(summary(await examine(joined))).toEqual(expected(name));
+  });
+
+  it.each([2, 60, 7200])('is left as it is where a clock was set back by %s s', async (seconds) => {
+    for (const at of logs.keys())
+      for (const kept of [1, 2, 3]) {
+        const parts = [0, 1, 2, 3].map((each) => shifted(part(logs[at], each, 4), each < kept ? 0 : -seconds));
+        expect(summary(await examine(logs.with(at, parts.flat())))).toEqual(expected(name));
+      }
+  });
+
+  it('is refused by name where the newest line comes first', async () => {
+    await expect(examine(logs.with(1, logs[1].toReversed()))).rejects.toThrow(/1\.log" has its newest lines first/);
+  });
+});
+
+describe.each(UNFORCED)('the members of %s in one file, with no prefix', (name) => {
+  const logs = linesOf(name);
+
+  it('are refused if they were merged by time', async () => {
+    const merged = logs.flat().sort((a, b) => timeOf(a) - timeOf(b));
+    await expect(examine([merged])).rejects.toThrow(/seems to mix the logs of several members: line \d+/);
+  });
+
+  it('are told apart or refused, and raise no alarm, if each starts midway', async () => {
+    const tails = [0.2, 0.35, 0.5, 0.7].map((share) => logs.flatMap((lines) => lines.slice(lines.length * share)));
+    for (const joined of [...tails, logs.flat().filter((line) => line.includes('ELECTION'))]) {
+      const outcome = await examine([joined]).then(({ verdict }) => verdict, String);
+      expect(outcome).toMatch(/^holds$|seems to mix the logs/);
+    }
   });
 });
 

@@ -28,7 +28,10 @@ export const examine = (logs, options) => examineLogs(saved(logs), options);
 export const winnersOf = ({ elections }) =>
   elections.filter(({ winner }) => winner !== null).map(({ term, winner }) => [term, winner]);
 
+const DATE = /\d{4}-\d\d-\d\dT[\d:.]+\+00:?00/;
+export const timeOf = (line) => Date.parse(line.match(DATE)[0]);
+
 export function shifted(lines, seconds) {
   const move = (date) => new Date(Date.parse(date) + 1000 * seconds).toISOString();
-  return lines.map((line) => line.replace(/\d{4}-\d\d-\d\dT[\d:.]+\+00:?00/, move));
+  return lines.map((line) => line.replace(DATE, move));
 }

@@ -66,6 +66,10 @@ export function only<Kind extends Fact['kind']>(events: readonly LogEvent[], kin
   return events.filter((event) => event.kind === kind) as EventOf<Kind>[];
 }
 
+/** The member that wrote a line, if the line says so. */
+export const selfIn = (fact: Fact): string | undefined =>
+  fact.kind === 'self' ? fact.self : fact.kind === 'answer' ? fact.status.self : undefined;
+
 export const isNamed = ({ host, source }: Segment): boolean => host !== source;
 export const hostOf = ({ segment }: LogEvent): string => segment.host;
 

@@ -2,7 +2,9 @@
 import { basename } from 'node:path';
 import { isVoter, machineOf } from '../config/config.js';
 import type { Configs } from './configs.js';
-import { groupBy, isNamed, type LogEvent, type Segment } from './facts.js';
+import { groupBy, isNamed, type LogEvent, type Segment, selfIn } from './facts.js';
+import { JITTER_MILLISECONDS } from './source.js';
+import { termIn } from './spans.js';
 
 const single = <T>(items: readonly T[]): T | undefined => (new Set(items).size === 1 ? items[0] : undefined);
 const overlap = (a: Segment, b: Segment): boolean => a.firstTime < b.lastTime && b.firstTime < a.lastTime;
@@ -16,8 +18,7 @@ function statedHost({ events }: Segment, configs: Configs): string | undefined {
   const asksOthers = events.some(({ kind }) => kind === 'request' || kind === 'count');
   let own: string | undefined;
   for (const event of events) {
-    if (event.kind === 'self') return event.self;
-    if (event.kind === 'answer' && event.status.self) return event.status.self;
+    if (selfIn(event)) return selfIn(event);
     if (own || (event.kind !== 'request' && event.kind !== 'own index')) continue;
     const { config, from } = configs.find(event.kind === 'request' ? event.request.config : undefined);
     // One that asks nobody for a vote is alone in its config, so if this one has other voters, it is not that config.
@@ -89,9 +90,17 @@ function withoutCopies(segments: Segment[]): Segment[] {
   return segments.filter(({ events }) => events.length > 0);
 }
 
-/** A clock can be set back, so within a file its order counts. Of two copies, the longer comes first. */
+/** A clock can be set back, so a file's own order counts, unless it is of rotated files that were joined in another. */
+function inOrderOfWriting(segments: Segment[]): Segment[] {
+  const byTime = segments.toSorted((a, b) => a.firstTime - b.firstTime);
+  const terms = byTime.flatMap(({ events }) => events.flatMap((event) => termIn(event) ?? []));
+  const isApart = byTime.slice(1).every(({ firstTime }, at) => byTime[at]!.lastTime <= firstTime + JITTER_MILLISECONDS);
+  return isApart && terms.slice(1).every((term, at) => terms[at]! <= term) ? byTime : segments;
+}
+
+/** Of two copies, the longer comes first. */
 function inOrder(segments: Segment[]): Segment[] {
-  const files = [...groupBy(segments, ({ source }) => source).values()];
+  const files = [...groupBy(segments, ({ source }) => source).values()].map(inOrderOfWriting);
   return files.sort((a, b) => a[0]!.firstTime - b[0]!.firstTime || b.at(-1)!.lastTime - a.at(-1)!.lastTime).flat();
 }
 

@@ -6,8 +6,9 @@ import { quote } from '../../text/escape.js';
 import type { Fact, Segment } from './facts.js';
 import { jsonFact } from './json-lines.js';
 import { eachLine } from './lines.js';
+import { requireOneWriter } from './one-writer.js';
 import { detached } from './shell-text.js';
-import { TextLines } from './text-lines.js';
+import { Source } from './source.js';
 import { unwrapping } from './unwrap.js';
 
 const MAX_EVENTS = 1_000_000;
@@ -17,48 +18,6 @@ const MAX_SOURCES = 1000;
 const CHANGING =
   /\d{4}-\d\d-\d\d[T ]\d\d:\S+|[A-Z][a-z]{2} +\d+ \d\d:\S+|\d\d:\d\d:\d\d\S*|\[\d+\]|(?<![^\s:])\d+(?![^\s:])/g;
 const MAX_PREFIX = 500;
-
-/** The lines of one member. `docker compose logs` and `kubectl logs --prefix` put several in one file. */
-class Source {
-  readonly segments: Segment[] = [];
-  readonly text = new TextLines();
-  #lastDate = '';
-  #self: string | undefined;
-  readonly #peers = new Map<string, string>();
-
-  constructor(
-    private readonly file: string,
-    private readonly name: string,
-  ) {}
-
-  /** The time of the last line bounds the time of a crash. */
-  close(): void {
-    const segment = this.segments.at(-1);
-    if (segment) segment.lastTime = Date.parse(this.#lastDate) || segment.firstTime;
-  }
-
-  /** Returns whether the line was kept. */
-  add(fact: Fact | undefined, date: string, line: number): boolean {
-    const self = fact?.kind === 'self' ? fact.self : fact?.kind === 'answer' ? fact.status.self : undefined;
-    const isOther = self !== undefined && self !== (this.#self ?? self);
-    const breaks = fact && ['start', 'rotation', 'unreadable'].includes(fact.kind);
-    if (breaks || isOther || this.segments.length === 0) {
-      this.close();
-      const { file, name } = this;
-      this.segments.push({ file, source: name, host: name, events: [], firstTime: Date.parse(date), lastTime: 0 });
-      this.#self = undefined;
-      this.#peers.clear();
-    }
-    this.#self ??= self;
-    this.#lastDate = date;
-    // Some versions say that a peer is down at every heartbeat.
-    if (!fact || (fact.kind === 'peer' && this.#peers.get(fact.peer) === fact.state)) return false;
-    if (fact.kind === 'peer') this.#peers.set(fact.peer, fact.state);
-    const segment = this.segments.at(-1)!;
-    segment.events.push({ ...fact, segment, line, time: Date.parse(date) });
-    return true;
-  }
-}
 
 async function readLog(file: string, onEvent: () => void): Promise<Segment[]> {
   const sources = new Map<string, Source>();
@@ -98,8 +57,9 @@ async function readLog(file: string, onEvent: () => void): Promise<Segment[]> {
   await eachLine(file, unwrapping(read));
   if (sources.size === 0)
     refuse(`${quote(file)} has no MongoDB log lines. Give mongod's own log: JSON lines from 4.4 on, or text from 4.2.`);
-  for (const source of sources.values()) source.close();
-  return [...sources.values()].flatMap(({ segments }) => segments);
+  const segments = [...sources.values()].flatMap((source) => source.finish());
+  segments.forEach(requireOneWriter);
+  return segments;
 }
 
 export async function readLogs(files: readonly string[]): Promise<Segment[]> {
