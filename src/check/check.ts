@@ -64,6 +64,8 @@ export async function checkWith<S, P>(
   const unsettled = properties.some((property) => property.verdict === 'unknown') ? 'bounds' : undefined;
   const reason = violated ? undefined : (found.stopped ?? unreduced?.found.stopped ?? live.stopped ?? unsettled);
   const runs = [...profile.runs].map(([each, count]) => ({ name: each, runs: count })).sort((a, b) => b.runs - a.runs);
+  const actions = firedByName(definition, found);
+  const moved = new Set([...found.moved].map((at) => definition.actions[at]!.name));
   return {
     spec: name,
     params: params as P,
@@ -74,7 +76,8 @@ export async function checkWith<S, P>(
     transitions: found.fired.reduce((sum, count) => sum + count, 0),
     symmetry: definition.groups.map((group) => [...group]),
     bounds: definition.bounds.map((bound, at) => ({ name: bound.name, cut: found.cut[at]! })),
-    actions: firedByName(definition, found),
+    actions,
+    inert: actions.filter(({ name, fired }) => found.complete && fired > 0 && !moved.has(name)).map(({ name }) => name),
     properties,
     ...(reason && { stopped: { reason, widestFields: found.widest } }),
     stats: {

@@ -39,6 +39,8 @@ export interface CheckResult<S = unknown, P = Params> {
   /** `cut` counts the steps, and initial states, that were outside the bound. */
   bounds: { name: string; cut: number }[];
   actions: { name: string; fired: number }[];
+  /** After a complete search: the actions that fired, but never changed a state. */
+  inert: string[];
   properties: PropertyResult<S>[];
   /** Present when the verdict is `incomplete`. The reason is `bounds` if no fair behaviour stays within them. */
   stopped?: { reason: StopReason | 'bounds'; widestFields: FieldWidth[] };

@@ -1,12 +1,12 @@
 import type { ActionBuilder } from '../spec/action.js';
-import { refuse } from '../spec/arguments.js';
+import { describe, refuse } from '../spec/arguments.js';
 import { byId, type Id } from '../spec/ids.js';
 import { type Model, model } from '../spec/model.js';
 import { recordActor, recordEvent } from '../spec/record.js';
 import { clone } from '../values/copy.js';
 import type { Frozen } from '../values/types.js';
 import { crash, declareFaults, noFaultsYet } from './faults.js';
-import { canReach, emptyNetwork, hangUp, keepsMessages, loseAll, send, take } from './network.js';
+import { canReach, emptyNetwork, hangUp, inFlight, keepsMessages, loseAll, send, take } from './network.js';
 import type { ClusterOptions } from './options.js';
 import type { AnyState, ClusterState, Envelope, NodeState, Protocol } from './state.js';
 import { Timers } from './timers.js';
@@ -53,6 +53,8 @@ export interface Cluster<T extends Protocol> {
   /** Ends a node's calls. Its requests may still arrive, but no reply to them will. */
   hangUp(s: State<T>, node: Id): void;
   isAwaiting(s: View<T>, node: Id): boolean;
+  /** Every message on its way. `s.net` has only those that can be delivered next, once each. */
+  inFlight(s: View<T>): Frozen<Envelope<T['message']>>[];
   /** Removes messages in flight. Use it on those that can no longer have any effect, to shrink the state space. */
   discard(s: State<T>, test: (message: Envelope<T['message']>) => boolean): void;
   isUp(s: View<T>, node: Id): boolean;
@@ -75,13 +77,17 @@ function toolsFor(options: ClusterOptions<Protocol>, timers: Timers): Tools<Prot
   function awaiting<Sets>(s: { awaiting?: Sets }): Sets {
     return s.awaiting ?? refuse('Calls are switched off. Give cluster() the option network: { calls: true }.');
   }
+  function known(node: Id): Id {
+    if (options.nodes.includes(node)) return node;
+    return refuse(`A message cannot go to ${describe(node)}. The nodes are ${options.nodes.map(describe).join(', ')}.`);
+  }
   return {
-    send: (s, from, to, body) => send(s, { ...body, from, to }),
+    send: (s, from, to, body) => send(s, { ...body, from, to: known(to) }),
     broadcast(s, from, body) {
       for (const to of others(from)) send(s, { ...body, from, to });
     },
     call(s, from, to, body) {
-      awaiting(s)[from].add(to);
+      awaiting(s)[from].add(known(to));
       send(s, { ...body, from, to, call: 'request' });
     },
     reply(s, { from, to, call }, body) {
@@ -92,6 +98,7 @@ function toolsFor(options: ClusterOptions<Protocol>, timers: Timers): Tools<Prot
     discard: (s, test) => loseAll(s, test, 'discard'),
     isUp: (s, node) => s.node[node].up,
     canReach,
+    inFlight,
     others,
     start(s, node, timer) {
       const { most } = timers.ticksOf(timer);

@@ -36,6 +36,11 @@ export function canReach(s: Frozen<AnyState>, from: Id, to: Id): boolean {
   return s.node[to].up && !s.cut?.[from].has(to);
 }
 
+export function inFlight(s: Frozen<AnyState>): Frozen<AnyMessage>[] {
+  const queued = Object.values(s.queued ?? {}).flatMap((links) => Object.values(links).flat());
+  return [...s.net, ...(s.copies ?? []), ...queued];
+}
+
 /** Puts a message in flight, behind any that it must follow. */
 export function put(s: AnyState, message: AnyMessage): void {
   const { from, to } = message;

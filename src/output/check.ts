@@ -28,7 +28,7 @@ function findingOf(property: PropertyResult): Finding {
 
 /** What the verdict rests on, or what stood in its way. */
 function coverageRows(result: CheckResult): Row[] {
-  const { verdict, symmetry, properties, stopped } = result;
+  const { verdict, symmetry, properties, stopped, inert } = result;
   const rows: Row[] = [];
   if (stopped?.reason === 'bounds')
     rows.push(['Unknown', 'no fair behaviour stays within the bounds. Loosen them, or let the model stop.']);
@@ -45,6 +45,7 @@ function coverageRows(result: CheckResult): Row[] {
     ...boundRows(result),
     ...idleRows(stopped && stopped.reason !== 'bounds' ? 'Not fired yet' : 'Never fired', result),
   );
+  if (inert.length > 0) rows.push(['No effect', `${inert.map(quote).join(', ')} never changed the state`]);
   if (verdict === 'holds')
     rows.push(['Assumes', `pure functions${symmetry.length > 0 ? ' and a true symmetry' : ''}, as audited on samples`]);
   return rows;

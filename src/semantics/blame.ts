@@ -51,6 +51,7 @@ function isRefusedWrite(thrown: unknown): boolean {
 
 function explain(thrown: unknown, isEffect: boolean): string {
   if (thrown instanceof BadAnswer) return thrown.message;
+  if (thrown instanceof SpecError) return `failed: ${thrown.message}`;
   if (thrown instanceof NotPlainData) {
     const where = thrown.path.length > 0 ? `${showPath(thrown.path)} is` : 'it is';
     return `made a value that is not plain data: ${where} ${thrown.problem}. ${thrown.fix}`;
@@ -62,6 +63,9 @@ function explain(thrown: unknown, isEffect: boolean): string {
   }
   if (thrown instanceof Error && thrown.name === 'DataCloneError') {
     return 'gave a draft to structuredClone(), which cannot copy one. Use clone() from hustings.';
+  }
+  if (thrown instanceof TypeError && thrown.message.includes('proxy that has been revoked')) {
+    return 'kept a part of the draft in a frozen value or an outer variable. Leave out Object.freeze(), since every state is frozen for you, or keep a clone().';
   }
   return `threw ${thrown instanceof Error ? printable(`${thrown.name}: ${thrown.message}`) : describe(thrown)}`;
 }

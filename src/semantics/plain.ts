@@ -3,7 +3,9 @@ import { enableMapSet, Immer, isDraft } from 'immer';
 import type { Action, Check } from '../spec/definition.js';
 import { recording, type StepRecord } from '../spec/record.js';
 import type { Step } from '../spec/trace.js';
+import { equal } from '../values/compare.js';
 import { normalize } from '../values/copy.js';
+import { entriesOf } from '../values/entries.js';
 import { containerKind, isObject } from '../values/kinds.js';
 import { BadAnswer, blame, checkCulprit, clauseCulprit, refusePromise, requireBoolean } from './blame.js';
 import { argsOf, nextClause, outcomesOf, type Point, runClause } from './clauses.js';
@@ -32,23 +34,41 @@ export function looksLikeState(answer: unknown, state: object): boolean {
   return !Object.isFrozen(answer) || (fields.length > 0 && fields.every((field) => field in answer));
 }
 
-export const RETURNED_STATE = 'returned a new state. Change the draft instead: (s) => { s.x = 1; }.';
+/** Whether it is a record with all the fields of the state, as `{ ...s, x: 1 }` is. */
+export function hasEveryField(answer: unknown, state: unknown): boolean {
+  if (!isObject(answer) || !isObject(state) || containerKind(answer) !== 'record') return false;
+  const fields = containerKind(state) === 'record' ? Object.keys(state) : [];
+  return fields.length > 0 && fields.every((field) => Object.hasOwn(answer, field));
+}
+
+/** Whether it is the state or a part of it, as the value of an assignment is. */
+function isWithin(value: unknown, state: unknown): boolean {
+  const kind = isObject(state) && containerKind(state);
+  if (!kind) return false;
+  return equal(value, state) || entriesOf(state as object, kind).some(([, part]) => isWithin(value, part));
+}
+
+const RETURNED_STATE = 'returned a new state. Change the draft instead: (s) => { s.x = 1; }.';
 
 /** The state after the effect, which is the next clause. */
 export function applyEffect(point: Point, state: unknown): unknown {
   try {
     let returnedAnother = false;
+    let whole: unknown;
     const next = immer.produce(state as object, (draft) => {
       const answer = runClause(point, draft);
       refusePromise(answer);
       returnedAnother = !isDraft(answer) && looksLikeState(answer, state as object);
+      if (!isDraft(answer) && hasEveryField(answer, draft)) whole = normalize(answer);
       // An array method that changed nothing may return an empty array.
       if (Array.isArray(answer) && answer.length === 0) returnedAnother = false;
     });
     if (next === state && returnedAnother) {
       throw new BadAnswer(`changed nothing and ${RETURNED_STATE}`);
     }
-    return normalize(next);
+    const after = normalize(next);
+    if (whole && !isWithin(whole, after)) throw new BadAnswer(RETURNED_STATE);
+    return after;
   } catch (thrown) {
     throw blameClause(point, thrown);
   }

@@ -1,11 +1,13 @@
 import { printable, quote } from '../text/escape.js';
 import { suggest } from '../text/nearest.js';
+import { guardFrozenValues } from '../values/freeze.js';
 import { isObject } from '../values/kinds.js';
 import { describe, refuse, requireFunction, requireName } from './arguments.js';
 import type { Definition } from './definition.js';
 import { SpecError } from './errors.js';
 import { Model } from './model.js';
 import { here, type Site } from './site.js';
+import { isCallerSloppy } from './strict-mode.js';
 
 export type Param = number | string | boolean;
 export type Params = Record<string, Param>;
@@ -53,6 +55,7 @@ export function defineSpec<S, P extends { [K in keyof P]: Param }>(
     }
   }
   requireFunction(build, 'The third argument of defineSpec()');
+  if (isCallerSloppy(defineSpec)) guardFrozenValues();
   return { name, defaults: defaults as Settable<P>, help: help as SpecHelp<Settable<P>>, build, site: here() };
 }
 

@@ -1,5 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
-import { folderWith, hustings } from '../support/cli.js';
+import { folderWith, hustings, inRepo } from '../support/cli.js';
 
 const IMPORT = "import { defineSpec, model, ValueSet } from 'hustings';";
 const body = (effect = 's.seen.add({ n: ++s.n })', guard = 's.n < LIMIT') => `defineSpec('s', {}, () => {
@@ -13,6 +14,12 @@ const commonJs = (...args) =>
 
 const run = (files, name = Object.keys(files)[0], flags = []) =>
   hustings(['check', name, '--json', ...flags], { cwd: folderWith(files) });
+function checkInScript(text, plain) {
+  const script = `${text}\nrequire('hustings').check(module.exports, { plain: ${plain} }).then(({ states }) => console.log(states));`;
+  const library = JSON.stringify(inRepo('dist/src/index.js'));
+  const cwd = folderWith({ 'script.cjs': script.replaceAll("'hustings'", library) });
+  return spawnSync(process.execPath, ['script.cjs'], { cwd, env: {}, encoding: 'utf8' });
+}
 const statesOf = ({ stdout, stderr }) => (stdout ? JSON.parse(stdout).states : stderr);
 
 describe.each(['module', 'commonjs'])('in a project of type %s', (type) => {
@@ -55,10 +62,40 @@ it.each([
   expect(statesOf(run({ [name]: text }))).toBe(3);
 });
 
-it('a guard that writes is refused outside strict mode too', () => {
-  const { status, stderr } = run({ 'spec.js': commonJs('s.n++', '(s.n = 5) < 0') });
-  expect(status).toBe(2);
-  expect(stderr).toMatch(/guard of action "count" changed the state/);
+// Outside strict mode, a write to a frozen value would be dropped in silence.
+describe.each([
+  ['a guard that writes', ['s.n++', '(s.n = 5) < 0'], /guard of action "count" changed the state/],
+  ['a guard that writes to an array', ['s.n++', '(s.box.list[0] = 5) < 0'], /changed the state/],
+  ['a change to a member', ['s.seen.add({ n: 0 }).find(() => true).n++'], /changed a frozen value/],
+  ['a new field of a member', ['(s.seen.add({ n: 0 }).find(() => true).more = 1)'], /changed a frozen value/],
+])('with no tsconfig, %s', (_, parts, message) => {
+  it.each([[[]], [['--plain']]])('is refused by the command line with %j', (flags) => {
+    expect(run({ 'spec.ts': source(...parts) }, 'spec.ts', flags).stderr).toMatch(message);
+    expect(run({ 'spec.js': `#!/usr/bin/env node\n${commonJs(...parts)}` }, 'spec.js', flags).stderr).toMatch(message);
+  });
+
+  it.each([false, true])('is refused by the library with plain %s', (plain) => {
+    expect(checkInScript(commonJs(...parts), plain).stderr).toMatch(message);
+  });
+});
+
+it('a spec outside strict mode runs in the library', () => {
+  expect(checkInScript(commonJs(), false).stdout).toBe('3\n');
+});
+
+it('a write to an undeclared variable is refused, in an imported file too', () => {
+  const files = {
+    'spec.ts': `import { bump } from './bump.ts';\n${source('bump(s)')}`,
+    'bump.ts': 'export function bump(s) { n = s.n + 1; }',
+  };
+  expect(run(files).stderr).toMatch(/ReferenceError: n is not defined\n {2}at bump\.ts:1:/);
+});
+
+it('an action that never changes the state is named', () => {
+  const { stdout } = hustings(['check', 'spec.ts'], {
+    cwd: folderWith({ 'spec.ts': source('{ s = { ...s, n: 1 }; }') }),
+  });
+  expect(stdout).toMatch(/No effect +"count" never changed the state/);
 });
 
 it("a spec's own output goes to stderr, and with --plain shows real states", () => {

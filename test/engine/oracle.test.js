@@ -31,6 +31,7 @@ describe.each([true, false])('on random specs, with symmetry %s, the oracle agre
     // The specs are worth checking: they differ in verdict, and some are not tiny.
     expect(new Set(results.map((result) => result.verdict))).toEqual(new Set(['holds', 'violated']));
     expect(results.filter((result) => result.states > 32).length).toBeGreaterThan(runs / 5);
+    expect(results.some((result) => result.inert.length > 0)).toBe(true);
     expect(results.some((result) => result.properties.some(({ trace }) => trace?.steps.length > 1))).toBe(true);
   });
 

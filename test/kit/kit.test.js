@@ -23,6 +23,20 @@ function endings(spec) {
 }
 const outcomes = (spec, view) => [...new Set(endings(spec).map(view))].sort();
 
+it.each([
+  [{}, 'ab'],
+  [{ countCopies: true }, 'aab'],
+  [{ order: 'fifo' }, 'aab'],
+])('inFlight has every message, with %j', (network, expected) => {
+  let kinds;
+  const prepare = (s, { send, inFlight }) => {
+    for (const kind of 'aba') send(s, 'n1', 'n2', { kind });
+    kinds = inFlight(s).map(({ kind }) => kind);
+  };
+  transitionSystem(clusterOf({ network }, () => {}, prepare));
+  expect(kinds.sort().join('')).toBe(expected);
+});
+
 describe('n1 sends a, b and a again, and n2 may get', () => {
   const sending = (network) =>
     clusterOf(
@@ -160,6 +174,7 @@ it.each([
     (c) => c.step('vote').do((_, { me }) => (me.voted = true)),
     /whether the field "voted" is durable/,
   ],
+  [{}, (c) => c.step('a').do((s, { i }) => c.send(s, i, null, { kind: 'x' })), /cannot go to null. The nodes are/],
   [{ tick: 1 }, (c) => c.receive('x').when(() => true), /could stop time/],
   [{}, (c) => c.exchange('ask').do((s) => ({ ...s, history: { asked: true } })), /returned a new state/],
   [

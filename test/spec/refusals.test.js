@@ -23,6 +23,12 @@ it('refuses a getter in the initial state', async () => {
 });
 
 it.each([
+  ['a new state that is returned after a write', effect((s) => ({ ...s, n: s.list.push(1) })), /returned a new state/],
+  [
+    'a draft in a frozen value',
+    effect((s) => s.map.set('a', Object.freeze({ list: s.list }))),
+    /Leave out Object.freeze/,
+  ],
   ['a frozen state that is returned', (m) => m.action('a').do((s) => Object.freeze({ ...s })), /returned a new state/],
   [
     'a generator as an effect',
@@ -139,3 +145,17 @@ it.each([
 ])('refuses the options %j', async (options, message) => {
   expect((await refusal(check(raft, options))).message).toMatch(message);
 });
+
+it.each([false, true])(
+  'allows an assignment whose value has all the fields of the state, with plain %s',
+  async (plain) => {
+    const spec = defineSpec('list', {}, () => {
+      const m = model({ depth: 0, next: null });
+      m.action('push')
+        .when((s) => s.depth < 2)
+        .do((s) => (s.next = { depth: s.depth++, next: s.next }));
+      return m;
+    });
+    expect((await check(spec, { plain })).states).toBe(3);
+  },
+);

@@ -28,13 +28,14 @@ export function orbitKeyFor(groups) {
 }
 
 /** The parts of a result that the oracle and the engine must agree on. */
-export function essentials({ verdict, states, depth, bounds, actions, properties }) {
+export function essentials({ verdict, states, depth, bounds, actions, inert, properties }) {
   return {
     verdict,
     states,
     depth,
     bounds,
     actions,
+    inert,
     properties: properties.map(({ name, verdict, trace }) => ({ name, verdict, trace })),
   };
 }
@@ -52,6 +53,7 @@ export function naiveCheck(spec, { params, symmetry = true, maxStates = Infinity
   const orbitKey = orbitKeyFor(symmetry ? groups : []);
   const cut = new Map(bounds.map(({ name }) => [name, 0]));
   const fired = new Map(actions.map(({ name }) => [name, 0]));
+  const moved = new Set();
   const traces = new Map();
   const seen = new Set();
   let depth = 0;
@@ -84,9 +86,9 @@ export function naiveCheck(spec, { params, symmetry = true, maxStates = Infinity
     arrivals = level.flatMap((parent) =>
       [...stepsFrom(actions, parent.state)].flatMap((step) => {
         fired.set(step.action, fired.get(step.action) + 1);
-        return keyOf(step.state) === keyOf(parent.state)
-          ? []
-          : [{ before: parent.state, state: step.state, step, parent }];
+        if (keyOf(step.state) === keyOf(parent.state)) return [];
+        moved.add(step.action);
+        return [{ before: parent.state, state: step.state, step, parent }];
       }),
     );
   }
@@ -102,6 +104,7 @@ export function naiveCheck(spec, { params, symmetry = true, maxStates = Infinity
     depth,
     bounds: [...cut].map(([name, count]) => ({ name, cut: count })),
     actions: [...fired].map(([name, count]) => ({ name, fired: count })),
+    inert: [...fired.keys()].filter((name) => !stoppedEarly && fired.get(name) > 0 && !moved.has(name)),
     properties: properties.map((property) => ({
       name: property.name,
       verdict: verdictOf(property),

@@ -6,6 +6,17 @@ import { RESOLVE_HOOK } from '../package-files.js';
 
 type Loader = Record<'_load' | '_resolveFilename', (request: string, ...rest: unknown[]) => unknown>;
 
+const isUsers = (path: string): boolean => isAbsolute(path) && !/[\\/]node_modules[\\/]/.test(path);
+
+/** Outside strict mode a write to a frozen value is dropped in silence, and tsx is strict only if a tsconfig says so. */
+function compileStrictly(): void {
+  const module = Module.prototype as unknown as { _compile(code: string, path: string, ...rest: unknown[]): unknown };
+  const compile = module._compile;
+  module._compile = function (code, path, ...rest) {
+    return compile.call(this, isUsers(path) ? `'use strict';${code.replace(/^#!/, '//')}` : code, path, ...rest);
+  };
+}
+
 /** Node 20 has no public hook for `require`. */
 function hookRequire(note: (path: string) => void): void {
   const loader = Module as unknown as Loader;
@@ -25,11 +36,12 @@ function hookRequire(note: (path: string) => void): void {
  */
 export async function importFile(file: string, onFile?: (file: string) => void): Promise<unknown> {
   function note(path: string): void {
-    if (isAbsolute(path) && !/[\\/]node_modules[\\/]/.test(path)) onFile?.(path);
+    if (isUsers(path)) onFile?.(path);
   }
   const require = createRequire(import.meta.url);
   (require('tsx/cjs/api') as typeof import('tsx/cjs/api')).register();
   hookRequire(note);
+  compileStrictly();
   try {
     // Hooks for `import` need a thread, which costs more time and memory than a small check does.
     return { default: require(file) };

@@ -1,7 +1,14 @@
 // One run of one user function, on lazy views that log its reads or in the plain semantics.
 import { refusePromise, requireBoolean } from '../../semantics/blame.js';
 import { nextClause, outcomesOf, type Point, runClause } from '../../semantics/clauses.js';
-import { applyEffect, blameClause, looksLikeState, outcomesAt, runCheck } from '../../semantics/plain.js';
+import {
+  applyEffect,
+  blameClause,
+  hasEveryField,
+  looksLikeState,
+  outcomesAt,
+  runCheck,
+} from '../../semantics/plain.js';
 import type { Check, Clause } from '../../spec/definition.js';
 import { unpack, writesFor } from '../packing/codec.js';
 import type { Layout } from '../packing/layout.js';
@@ -70,6 +77,7 @@ function runOnViews(subject: Subject, now: StateView, before: StateView | undefi
     const idle = !now.assigned && writes.cells.length + writes.members.length === 0;
     // Whether that is a mistake depends on whether immer saw a write.
     if (idle && !behind(answer) && (root.kind === 'whole' || looksLikeState(answer, state as object))) now.log.giveUp();
+    if (!behind(answer) && hasEveryField(answer, state)) now.log.giveUp();
     return { kind: 'writes', writes };
   }
   const view = clause.kind === 'for' && behind(answer);

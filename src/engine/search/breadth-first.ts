@@ -24,6 +24,8 @@ export class BreadthFirst {
   /** By action, and by check. */
   fired: number[];
   cut: number[];
+  /** The numbers of the actions that have changed a state. */
+  readonly moved = new Set<number>();
   plan: Plan;
   /** The depth being expanded. */
   depth = -1;
@@ -108,11 +110,12 @@ export class BreadthFirst {
     });
   }
 
-  #tally({ fired, cut, found, expanded, lessons }: Report): void {
+  #tally({ fired, moved, cut, found, expanded, lessons }: Report): void {
     let steps = expanded;
     for (let action = 0; action < fired.length; action++) {
       this.fired[action]! += fired[action]!;
       steps += fired[action]!;
+      if (moved[action]) this.moved.add(action);
     }
     for (let check = 0; check < cut.length; check++) this.cut[check]! += cut[check]!;
     for (let at = 0; at < found.length; at += 2) this.goals.add(found[at]!, found[at + 1]!, this.depth);

@@ -35,6 +35,8 @@ export interface Findings {
   /** By action, and by bound. */
   fired: number[];
   cut: number[];
+  /** The numbers of the actions that changed a state. */
+  moved: ReadonlySet<number>;
   /** The counterexamples, all equally long, and the witnesses. Each has been replayed. */
   traces: Map<Check, Trace>;
   /** The `sometimes` properties that tell symmetric ids apart, and that only an unreduced search can settle. */
@@ -83,6 +85,7 @@ async function attempt(machine: Machine, crew: Crew, options: SearchOptions): Pr
     depth: depthReached(),
     levels: bfs.levels.slice(0, depthReached() + 1).map(sizeOf),
     fired: bfs.fired,
+    moved: bfs.moved,
     cut: bfs.cut.slice(machine.definition.properties.length),
     traces: new Map(),
     naming: new Set([...(bfs.auditor.symmetry?.naming ?? [])].map((check) => machine.checks[check]!)),

@@ -40,6 +40,8 @@ export class Batch {
   readonly truths: Int32Array;
   /** By action: steps taken. */
   readonly fired: Int32Array;
+  /** By action: not 0 once a step of it has changed a state. It is never cleared. */
+  readonly moved: Int32Array;
   /** By check: steps that a bound cut. */
   readonly cut: Int32Array;
 
@@ -47,6 +49,7 @@ export class Batch {
     this.found = new Int32Array(4 * (plan.checks.length + 1));
     this.truths = new Int32Array(plan.checks.length);
     this.fired = new Int32Array(plan.actionCount);
+    this.moved = new Int32Array(plan.actionCount);
     this.cut = new Int32Array(plan.checks.length);
   }
 

@@ -57,6 +57,7 @@ export class PlainStepper implements Stepper {
         batch.fired[number]!++;
         const words = pack(this.layout, next);
         const changed = words.some((word, at) => word !== (packed[at] ?? 0));
+        if (changed) batch.moved[number] = 1;
         if (changed && this.#judge(batch, lane, state, next))
           successors.push([words, (batch.arrivals ? 0 : this.labels.numberOf(number, point)) * 32 + lane]);
       }

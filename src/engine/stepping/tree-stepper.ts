@@ -115,7 +115,7 @@ export class TreeStepper implements Stepper {
   private emit(batch: Batch): void {
     const { firings, firingEnd } = this.walker;
     const { code, patches } = this.trees;
-    const { states, words, fired } = batch;
+    const { states, words, fired, moved } = batch;
     const emit = emitter(words);
     const ready = ~batch.deferred;
     const asleep = this.sleepers(batch);
@@ -130,7 +130,10 @@ export class TreeStepper implements Stepper {
       fired[action]! += bitCount(lanes);
       const awake = lanes & ~asleep[code[firings[at]! + 4]!]!;
       const origin = code[firings[at]! + name]! * LANES;
-      if (awake !== 0) count = emit(states, awake, patches, patch, batch.successors, batch.origins, origin, count);
+      if (awake === 0) continue;
+      const end = emit(states, awake, patches, patch, batch.successors, batch.origins, origin, count);
+      moved[action]! |= end - count;
+      count = end;
     }
     batch.count = count;
   }

@@ -36,6 +36,7 @@ export class Hand {
       deferred: [],
       fired: [],
       cut: [],
+      moved: [],
       found: [],
       steps: [],
     };
@@ -72,6 +73,7 @@ export class Hand {
       }
     }
     if (size > 0) this.expand(task as Expansion, size, report, stepper);
+    if (report.expanded > 0) report.moved = [...this.batch!.moved];
     report.added = this.visited.takeAdded();
     return report;
   }

@@ -49,6 +49,8 @@ export interface Report {
   /** By action, and by check. */
   fired: number[];
   cut: number[];
+  /** By action: not 0 if a step of it changed a state. */
+  moved: number[];
   /** Pairs of (finding, state). */
   found: number[];
   /** For `traceBack`: pairs of (state, successor). */
