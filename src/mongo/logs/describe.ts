@@ -6,7 +6,8 @@ import { withShortLanes } from '../lanes.js';
 import { listOf } from '../words.js';
 import { chaptersOf } from './drawing.js';
 import type { Examination } from './examine.js';
-import { hostOf } from './facts.js';
+import { hostOf, isStartOrStop } from './facts.js';
+import type { Outage } from './outages.js';
 import { briefly, type Candidacy, type Election, incidentOf } from './story.js';
 import type { Problem } from './violation.js';
 
@@ -30,14 +31,17 @@ function candidacyLines({ host, reason, votes, refusals, unanswered }: Candidacy
   ];
 }
 
+function lengthOf({ seconds, isEstimate, leastSeconds }: Outage): string {
+  if (!isEstimate) return `${seconds.toFixed(3)} s`;
+  return `${leastSeconds === undefined ? 'about' : `between ${leastSeconds.toFixed(1)} s and`} ${seconds.toFixed(1)} s`;
+}
+
 function electionLines({ winner, candidates, isHearsay, writableAt, withoutPrimary }: Election): string[] {
   const lines = candidates.flatMap(candidacyLines);
   if (isHearsay) return [...lines, 'its own log does not show the win, but others saw it as primary'];
   if (winner === null) return lines;
   if (writableAt === null) return [...lines, 'the log does not show it accepting writes'];
-  const outage =
-    withoutPrimary &&
-    `${withoutPrimary.isEstimate ? 'about ' : ''}${withoutPrimary.seconds.toFixed(withoutPrimary.isEstimate ? 1 : 3)} s`;
+  const outage = withoutPrimary && lengthOf(withoutPrimary);
   return [
     ...lines,
     `it accepted writes from ${iso(writableAt).slice(11)}${outage ? `, after ${outage} with no writable primary` : ''}`,
@@ -47,20 +51,20 @@ function electionLines({ winner, candidates, isHearsay, writableAt, withoutPrima
 const outcomeOf = ({ term, winner }: Election): string =>
   `Term ${term}: ${winner === null ? 'no winner is shown' : `${winner} won`}`;
 
-/** Between two elections, what a member does again and again is told once. */
+/** Between two elections, starts or stops, what a member does again and again is told once. */
 function storyLines({ elections, events, rounds }: Examination, paint: Paint): string[] {
   const incidents = events.flatMap((event) => {
     const text = incidentOf(event, rounds);
-    return text ? [{ time: event.time, text: `${hostOf(event)} ${text}` }] : [];
+    return text ? [{ time: event.time, text: `${hostOf(event)} ${text}`, isTurn: isStartOrStop(event) }] : [];
   });
   const lines: { text: string; times: number }[] = [];
   const told = new Map<string, (typeof lines)[number]>();
   for (const entry of [...elections, ...incidents].sort((a, b) => a.time - b.time)) {
     const time = paint('dim', iso(entry.time));
+    if ('term' in entry || entry.isTurn) told.clear();
     if ('term' in entry) {
       const details = electionLines(entry).map((line) => `\n    ${printable(line)}`);
       lines.push({ text: `${time}  ${paint('bold', printable(outcomeOf(entry)))}${details.join('')}`, times: 1 });
-      told.clear();
     } else if (told.has(entry.text)) told.get(entry.text)!.times++;
     else told.set(entry.text, lines[lines.push({ text: `${time}  ${printable(entry.text)}`, times: 1 }) - 1]!);
   }

@@ -37,7 +37,7 @@ export type Fact =
   | { kind: 'state'; from: string; to: string }
   | { kind: 'peer'; peer: string; state: string }
   | { kind: 'reason'; reason: Reason }
-  | { kind: 'remark'; text: string }
+  | { kind: 'remark'; text: string; means?: 'shutdown' | 'timeout' }
   | { kind: 'dry run' | 'term' | 'won'; term: number }
   | { kind: 'stand'; term: number; skipsDryRun: boolean }
   | { kind: 'request'; request: Request; peer: string }
@@ -69,6 +69,9 @@ export function only<Kind extends Fact['kind']>(events: readonly LogEvent[], kin
 /** The member that wrote a line, if the line says so. */
 export const selfIn = (fact: Fact): string | undefined =>
   fact.kind === 'self' ? fact.self : fact.kind === 'answer' ? fact.status.self : undefined;
+
+export const isStartOrStop = (fact: Fact): boolean =>
+  fact.kind === 'start' || (fact.kind === 'remark' && fact.means === 'shutdown');
 
 export const isNamed = ({ host, source }: Segment): boolean => host !== source;
 export const hostOf = ({ segment }: LogEvent): string => segment.host;

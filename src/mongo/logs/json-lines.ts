@@ -62,6 +62,7 @@ const READERS = new Map<number, (entry: Entry) => Fact | undefined>([
   [21402, () => REMARKS.newerTerm],
   [21809, () => REMARKS.noMajority],
   [21579, () => REMARKS.command],
+  [4784900, () => REMARKS.shutdown],
   [21347, ({ attr }) => REMARKS.handoff(text(attr.target))],
   [21331, () => ({ kind: 'writable' })],
 ]);

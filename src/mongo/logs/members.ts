@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { isVoter, machineOf } from '../config/config.js';
 import type { Configs } from './configs.js';
-import { groupBy, isNamed, type LogEvent, type Segment, selfIn } from './facts.js';
+import { groupBy, isNamed, isStartOrStop, type LogEvent, type Segment, selfIn } from './facts.js';
 import { JITTER_MILLISECONDS } from './source.js';
 import { termIn } from './spans.js';
 
@@ -116,8 +116,7 @@ export function byMember(segments: readonly Segment[], configs: Configs): Map<st
   for (const own of groupBy(telling, ({ source }) => source).values()) {
     const host = single(own.filter(isNamed).map((segment) => segment.host));
     for (const segment of own)
-      if (host && !isNamed(segment) && segment.events.length === 1 && segment.events[0]!.kind === 'start')
-        segment.host = host;
+      if (host && !isNamed(segment) && segment.events.every(isStartOrStop)) segment.host = host;
   }
   for (const segment of telling)
     if (!isNamed(segment)) segment.host = deducedHost(segment, telling, configs) ?? segment.host;

@@ -39,19 +39,19 @@ async function readLog(file: string, onEvent: () => void): Promise<Segment[]> {
 
   function read(line: string, head: RegExpExecArray, number: number, isWhole: boolean): void {
     const source = sourceFor(line.slice(0, head.index));
-    const date = head[1] ?? head[3]!;
+    const date = head[1] ?? head[4]!;
     let fact: Fact | undefined;
     try {
       if (head[2]) fact = jsonFact(Number(head[2]), line, head.index);
       // A number at the very end may have lost its last digits.
       else if (isWhole || !/\d$/.test(line))
-        fact = source.text.fact(head[4]!, head[5]!, line.slice(head.index + head[0].length));
+        fact = source.text.fact(head[5]!, head[6]!, line.slice(head.index + head[0].length));
     } catch {
       if (isWhole) fact = { kind: 'unreadable' };
     }
     if (fact && Number.isNaN(Date.parse(date)))
       refuse(`Line ${number} of ${quote(file)} has the date ${quote(date)}, which is not one.`);
-    if (source.add(fact, date, number)) onEvent();
+    if (source.add(fact, date, head[3] ?? head[6], number)) onEvent();
   }
 
   await eachLine(file, unwrapping(read));

@@ -93,9 +93,11 @@ export const REMARKS = {
   newerTerm: { kind: 'remark', text: 'steps down, because a newer term has begun' },
   noMajority: { kind: 'remark', text: 'steps down, because it cannot see a majority' },
   command: { kind: 'remark', text: 'is told to step down' },
+  shutdown: { kind: 'remark', text: 'shuts down', means: 'shutdown' },
   handoff: (to: string): Fact => ({ kind: 'remark', text: `hands off to ${to}` }),
   declines: (why: string): Fact => ({
     kind: 'remark',
+    means: 'timeout',
     text: `does not stand: ${why.replace(/^Not standing for election because | \(mask \w+\)$/g, '')}`,
   }),
 } as const;

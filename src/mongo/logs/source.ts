@@ -8,6 +8,8 @@ import { TextLines } from './text-lines.js';
 export const JITTER_MILLISECONDS = 1000;
 /** A silence of this length may stand for a whole rotated file. */
 const GAP_MILLISECONDS = 3_600_000;
+/** A process logs from these before the line that says it has started. */
+const isStartUp = (thread: string | undefined): boolean => thread === 'main' || thread === '-' || thread === 'thread1';
 const hourOf = (date: string): string => date.slice(0, 'YYYY-MM-DDTHH'.length);
 
 interface Piece {
@@ -27,6 +29,7 @@ export class Source {
   readonly #peers = new Map<string, string>();
   readonly #steps = { back: 0, on: 0 };
   #lastDate = '';
+  #lastRunning = '';
 
   constructor(
     private readonly file: string,
@@ -36,7 +39,8 @@ export class Source {
   /** The time of the last line bounds the time of a crash. */
   #close(): void {
     const segment = this.#pieces.at(-1)?.segment;
-    if (segment) segment.lastTime = Date.parse(this.#lastDate) || segment.firstTime;
+    if (segment) segment.lastTime = Date.parse(this.#lastRunning) || segment.firstTime;
+    this.#lastRunning = '';
   }
 
   /** Returns the size of a jump in time, or 0. */
@@ -50,7 +54,7 @@ export class Source {
   }
 
   /** Returns whether the line was kept. */
-  add(fact: Fact | undefined, date: string, line: number): boolean {
+  add(fact: Fact | undefined, date: string, thread: string | undefined, line: number): boolean {
     const open = this.#pieces.at(-1);
     const jump = open ? this.#stepTo(date) : 0;
     const isOther = fact?.kind === 'self' && fact.self !== (open?.self ?? fact.self);
@@ -65,6 +69,7 @@ export class Source {
     const piece = this.#pieces.at(-1)!;
     piece.self ??= fact && selfIn(fact);
     this.#lastDate = date;
+    if (!isStartUp(thread)) this.#lastRunning = date;
     // Some versions say that a peer is down at every heartbeat.
     if (!fact || (fact.kind === 'peer' && this.#peers.get(fact.peer) === fact.state)) return false;
     if (fact.kind === 'peer') this.#peers.set(fact.peer, fact.state);

@@ -1,6 +1,6 @@
 // The story of each term.
 import { type EventOf, groupBy, hostOf, type LogEvent, only, type Reason, type Segment } from './facts.js';
-import { outagesOf } from './outages.js';
+import { type Outage, outagesOf } from './outages.js';
 import type { Rounds } from './rounds.js';
 
 export interface Candidacy {
@@ -21,8 +21,8 @@ export interface Election {
   /** Whether the winner's own log is missing, so that only others show it as primary. */
   isHearsay: boolean;
   writableAt: number | null;
-  /** Until the winner became writable. It is an estimate if the last primary did not log its own end. */
-  withoutPrimary: { seconds: number; isEstimate: boolean } | null;
+  /** Until the winner became writable. */
+  withoutPrimary: Outage | null;
 }
 
 /** The term, and the candidate, of an event in a real election. */

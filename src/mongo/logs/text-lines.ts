@@ -66,6 +66,7 @@ export class TextLines {
     [/^stepping down from primary, because a new term/, () => REMARKS.newerTerm],
     [/^can't see a majority/, () => REMARKS.noMajority],
     [/^Attempting to step down in response to replSetStepDown/, () => REMARKS.command],
+    [/^got signal \d+ .*will terminate|^terminating, shutdown command/, () => REMARKS.shutdown],
     [/^Handing off election to (\S+)/, ([to]) => REMARKS.handoff(to!)],
     [/^transition to primary complete/, () => ({ kind: 'writable' })],
   ];
