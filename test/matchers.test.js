@@ -1,6 +1,9 @@
 import 'hustings/vitest';
-import { expect, it } from 'vitest';
-import { hustings } from './support/cli.js';
+import { spawnSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { folderWith, hustings, inRepo } from './support/cli.js';
 import { specOf } from './support/specs.js';
 
 const counter = (limit, test = (s) => s.n < 3) =>
@@ -30,6 +33,22 @@ it.each([
     /not negative: holds/,
   ],
   ['on a misspelt property', () => expect(counter(3)).toViolate('smal'), /Did you mean "small"/],
+  [
+    'if asked to fuzz what random runs cannot violate',
+    () => expect(specOf({}, (m) => m.sometimes('no', () => false))).toSurviveFuzzing({ properties: ['no'], runs: 1 }),
+    /cannot violate "no"/,
+  ],
+  [
+    'with the step at which code makes a NaN, even if it then cannot stop',
+    () =>
+      expect(counter(2)).toBeImplementedBy({
+        start: () => ({ n: 0 }),
+        actions: { count: (real) => (real.n = NaN) },
+        project: (real) => real,
+        stop: (real) => Number.isNaN(real.n) && Promise.reject(new Error('cannot stop')),
+      }),
+    /at step 1:\s+.*n is NaN/,
+  ],
   ['on an incomplete search', () => expect(endless).toHold({ maxStates: 9 }), /incomplete/],
   ['on one that is negated', () => expect(endless).not.toHold({ maxStates: 9 }), /incomplete/],
   ['on one that looks for a violation', () => expect(endless).not.toViolate('small', { maxStates: 9 }), /incomplete/],
@@ -50,6 +69,32 @@ it.each([
   ],
 ])('fails %s', async (_, assert, message) => {
   await expect(assert()).rejects.toThrow(message);
+});
+
+it('keeps to a time limit under fake timers', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  await expect(endless).toSurviveFuzzing({ maxTime: 0.2 });
+});
+
+it('fails a test that does not await its matcher, and names the step at which code hangs', () => {
+  const tests = `import 'hustings/vitest';
+    import bully from 'hustings/specs/bully';
+    import { defineSpec, model } from 'hustings';
+    import { expect, it } from 'vitest';
+    it('forgets', () => { expect(bully).toHold(); });
+    const flip = defineSpec('flip', {}, () => { const m = model({ on: false }); m.action('flip').do((s) => (s.on = true)); return m; });
+    const hanging = { start: () => ({ on: false }), actions: { flip: () => new Promise(() => {}) }, project: (real) => real };
+    it('warms up', () => expect(flip).not.toBeImplementedBy({ ...hanging, actions: { flip() {} } }), 60_000);
+    it('hangs', () => expect(flip).toBeImplementedBy(hanging), 1000);`;
+  const cwd = folderWith({ 'a.test.mjs': tests, 'node_modules/keep': '' });
+  symlinkSync(inRepo(''), join(cwd, 'node_modules/hustings'));
+  symlinkSync(inRepo('node_modules/vitest'), join(cwd, 'node_modules/vitest'));
+  const env = { PATH: process.env.PATH, NO_COLOR: '1' };
+  const { stdout, stderr } = spawnSync(inRepo('node_modules/.bin/vitest'), ['run'], { cwd, env, encoding: 'utf8' });
+  expect(stdout).toContain('2 failed | 1 passed');
+  expect(stderr).toMatch(/forgets\nError: The test ended before its matcher did/);
+  expect(stderr).toMatch(/1\. flip.*stopped while the code was taking step 1/s);
 });
 
 it('a check loads neither vitest nor the other large libraries', () => {

@@ -14,6 +14,8 @@ export interface ConformOptions<P = Params> {
   maxSteps?: number | undefined;
   /** A cover of a larger spec is refused. */
   maxTransitions?: number | undefined;
+  /** Aborting it rejects, with the trace of the step that the code was taking. */
+  signal?: AbortSignal | undefined;
 }
 
 export interface ConformResult<S = unknown, P = Params> {

@@ -28,30 +28,57 @@ function plain(value: unknown, source: string): unknown {
   }
 }
 
+async function compare<Real>(
+  driver: Driver<unknown, Real>,
+  real: Real,
+  { initial, steps }: Trace,
+  signal: AbortSignal | undefined,
+  onStep: (taken: number) => void,
+): Promise<Departure | undefined> {
+  for (let taken = 0; taken <= steps.length && !signal?.aborted; taken++) {
+    onStep(taken);
+    const step = steps[taken - 1];
+    const state = step?.state ?? initial;
+    const expected = driver.view ? plain(await driver.view(state), 'view') : state;
+    const departure = (): Departure => ({ trace: { initial, steps: steps.slice(0, taken) }, expected });
+    let actual: unknown;
+    try {
+      if (step) await driver.actions[step.action]!(real, clone(step.args), step);
+      actual = plain(await driver.project(real), 'project');
+    } catch (error) {
+      // What is not plain data from the start is the driver's fault. Later it is the code's, such as a NaN.
+      if (!step && error instanceof SpecError) throw error;
+      return { ...departure(), error };
+    }
+    if (!equal(actual, expected)) return { ...departure(), actual };
+  }
+  return undefined;
+}
+
 /** Takes a fresh implementation through a trace, and compares the two after each step. */
 export async function drive<Real>(
   driver: Driver<unknown, Real>,
-  { initial, steps }: Trace,
+  trace: Trace,
+  signal: AbortSignal | undefined,
 ): Promise<Departure | undefined> {
-  const real = await driver.start(clone(initial));
+  signal?.throwIfAborted();
+  const real = await driver.start(clone(trace.initial));
+  let [taken, onAbort] = [0, (): void => {}];
+  const stopped = new Promise<never>((_, reject) => {
+    onAbort = () => {
+      const error = new SpecError(`The run was stopped while the code was taking step ${taken}.`);
+      reject(Object.assign(error, { trace: { ...trace, steps: trace.steps.slice(0, taken) } }));
+    };
+  });
+  signal?.addEventListener('abort', onAbort);
+  let departure: Departure | undefined;
   try {
-    for (let taken = 0; taken <= steps.length; taken++) {
-      const step = steps[taken - 1];
-      const state = step?.state ?? initial;
-      const expected = driver.view ? plain(await driver.view(state), 'view') : state;
-      const departure = (): Departure => ({ trace: { initial, steps: steps.slice(0, taken) }, expected });
-      let projected: unknown;
-      try {
-        if (step) await driver.actions[step.action]!(real, clone(step.args), step);
-        projected = await driver.project(real);
-      } catch (error) {
-        return { ...departure(), error };
-      }
-      const actual = plain(projected, 'project');
-      if (!equal(actual, expected)) return { ...departure(), actual };
-    }
-    return undefined;
+    departure = await Promise.race([stopped, compare(driver, real, trace, signal, (step) => (taken = step))]);
+    signal?.throwIfAborted();
   } finally {
-    await driver.stop?.(real);
+    signal?.removeEventListener('abort', onAbort);
+    // Code that has gone wrong often cannot stop either, and that must not hide where it went wrong.
+    await (async () => driver.stop?.(real))().catch((error) => departure ?? Promise.reject(error));
   }
+  return departure;
 }

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { OPTION_RULES } from '../check/options.js';
 import { SEED, TRACE_STEPS } from '../fuzz/options.js';
 import { PlainTrack, traceOf } from '../fuzz/plain-track.js';
 import { newSeed, OWN_SETTINGS } from '../fuzz/settings.js';
@@ -21,6 +22,7 @@ const RULES: Record<keyof ConformOptions, Rule> = {
   runs: COUNT,
   maxSteps: COUNT,
   maxTransitions: COUNT,
+  signal: OPTION_RULES.signal,
 };
 
 export async function runTrials(
@@ -40,7 +42,7 @@ export async function runTrials(
   let mistake: { error: unknown } | undefined;
 
   const conforms = fc.asyncProperty(new Walks(track, maxSteps), async (walk) => {
-    const found = await drive(driver, traceOf(walk)).catch((error) => {
+    const found = await drive(driver, traceOf(walk), options.signal).catch((error) => {
       // A fault of the driver's own is no departure, and there is nothing to shrink.
       mistake = { error };
       throw new fc.PreconditionFailure(true);

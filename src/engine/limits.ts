@@ -1,3 +1,5 @@
+// A test's fake timers replace the global `performance`.
+import { performance } from 'node:perf_hooks';
 import { getHeapStatistics } from 'node:v8';
 
 export type StopReason = 'states' | 'time' | 'memory' | 'interrupt';

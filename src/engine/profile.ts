@@ -1,3 +1,5 @@
+import { performance } from 'node:perf_hooks';
+
 export type Phase = 'search' | 'learning' | 'audit' | 'trace' | 'liveness';
 
 /** Where the main thread's time goes, and which functions had to be run, over all the searches of one check. */

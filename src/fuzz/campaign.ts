@@ -8,6 +8,7 @@ import { startingInBounds } from '../semantics/faults.js';
 import { SpecError } from '../spec/errors.js';
 import { validateOptions } from '../spec/options.js';
 import { instantiate, type Param, type Params, type Spec } from '../spec/spec.js';
+import { quote } from '../text/escape.js';
 import { isObject } from '../values/kinds.js';
 import { counterexampleOf } from './counterexample.js';
 import { Coverage } from './coverage.js';
@@ -39,8 +40,9 @@ function runsOf(spec: Spec, options: FuzzOptions, limits: Limits, coverage: Cove
       if (models.size === MAX_MODELS) models.delete(models.keys().next().value!);
       const { params, definition: whole } = instantiate(spec, given);
       const definition = selectProperties(whole, options.properties);
-      if (definition.properties.length === 0 && definition.liveness.length > 0)
-        throw new SpecError('Random runs cannot test a liveness property, and there is no other. Use check.');
+      const [live] = definition.liveness;
+      if (live && (options.properties || definition.properties.length === 0))
+        throw new SpecError(`Random runs cannot test a liveness property, such as ${quote(live.name)}. Use check.`);
       coverage.declare(definition);
       const track = new LearnedTrack(startingInBounds(definition), limits);
       const walks = new Walks(track, options.maxSteps ?? DEFAULT_MAX_STEPS);

@@ -1,6 +1,7 @@
 import type { ConformResult } from '../conformance/conform.js';
 import type { Departure } from '../conformance/drive.js';
 import { describe } from '../spec/arguments.js';
+import { SpecError } from '../spec/errors.js';
 import { printable } from '../text/escape.js';
 import { showPath, showValue } from '../text/values.js';
 import { diff } from '../values/diff.js';
@@ -10,6 +11,7 @@ import { traceLines } from './trace.js';
 import { idleRows } from './verdicts.js';
 
 function differenceLines({ expected, actual, error }: Departure, paint: Paint): string[] {
+  if (error instanceof SpecError) return [`  ${error.message}`];
   if (actual === undefined)
     return [`  It threw ${error instanceof Error ? printable(String(error)) : describe(error)}`];
   const rows = diff(expected, actual).flatMap((change): Row[] => {

@@ -13,12 +13,7 @@ import { terminalText } from '../output/terminal.js';
 import { SpecError } from '../spec/errors.js';
 import type { Spec } from '../spec/spec.js';
 import { quote } from '../text/escape.js';
-
-interface Context {
-  isNot: boolean;
-  /** Its signal is aborted when the test times out, which must end the search too. */
-  task?: { context?: { signal?: AbortSignal } };
-}
+import { type MatcherContext, withinTest } from './within-test.js';
 
 interface Judgement {
   pass: boolean;
@@ -26,7 +21,12 @@ interface Judgement {
 }
 
 /** `answer` is `undefined` if the run settled nothing, which fails with `.not` too. */
-function judgement({ isNot }: Context, claim: string, answer: boolean | undefined, text: () => string): Judgement {
+function judgement(
+  { isNot }: MatcherContext,
+  claim: string,
+  answer: boolean | undefined,
+  text: () => string,
+): Judgement {
   const unsettled = answer === undefined ? ', but the run was incomplete' : '';
   return {
     pass: answer ?? isNot,
@@ -40,35 +40,39 @@ function withTraceShown(error: unknown): never {
   throw error;
 }
 
-const signalOf = ({ task }: Context): { signal?: AbortSignal } => ({ signal: task?.context?.signal });
+const run = <T>(context: MatcherContext, work: (signal: AbortSignal) => Promise<T>): Promise<T> =>
+  withinTest(context, (signal) => work(signal).catch(withTraceShown));
 
 export const matchers = {
-  async toHold(this: Context, spec: Spec, options?: CheckOptions): Promise<Judgement> {
-    const result = await check(spec, { ...signalOf(this), ...options }).catch(withTraceShown);
+  async toHold(this: MatcherContext, spec: Spec, options?: CheckOptions): Promise<Judgement> {
+    const result = await run(this, (signal) => check(spec, { signal, ...options }));
     const answer = result.verdict === 'incomplete' ? undefined : result.verdict === 'holds';
     return judgement(this, 'hold', answer, () => terminalText(checkReport(result), unpainted));
   },
 
-  async toViolate(this: Context, spec: Spec, property: string, options?: CheckOptions): Promise<Judgement> {
+  async toViolate(this: MatcherContext, spec: Spec, property: string, options?: CheckOptions): Promise<Judgement> {
     if (typeof property !== 'string') throw new SpecError("toViolate() needs a property's name first.");
-    const result = await check(spec, { ...signalOf(this), ...options, properties: [property] }).catch(withTraceShown);
+    const result = await run(this, (signal) => check(spec, { signal, ...options, properties: [property] }));
     const answer = result.verdict === 'incomplete' ? undefined : result.verdict === 'violated';
     return judgement(this, `violate ${quote(property)}`, answer, () => terminalText(checkReport(result), unpainted));
   },
 
-  async toSurviveFuzzing(this: Context, spec: Spec, options?: FuzzOptions): Promise<Judgement> {
-    const result = await fuzz(spec, { ...signalOf(this), ...options }).catch(withTraceShown);
+  async toSurviveFuzzing(this: MatcherContext, spec: Spec, options?: FuzzOptions): Promise<Judgement> {
+    const result = await run(this, (signal) => fuzz(spec, { signal, ...options }));
+    const unfailing = options?.properties && result.properties.find(({ kind }) => kind === 'sometimes');
+    if (unfailing)
+      throw new SpecError(`Random runs cannot violate ${quote(unfailing.name)}. Use toHold() for a sometimes.`);
     const answer = result.verdict === 'incomplete' ? undefined : result.verdict !== 'violated';
     return judgement(this, 'survive fuzzing', answer, () => terminalText(fuzzReport(result), unpainted));
   },
 
   async toBeImplementedBy(
-    this: Context,
+    this: MatcherContext,
     spec: Spec,
     driver: Driver<unknown, unknown>,
     options?: ConformOptions,
   ): Promise<Judgement> {
-    const result = await conform(spec, driver, options).catch(withTraceShown);
+    const result = await run(this, (signal) => conform(spec, driver, { signal, ...options }));
     return judgement(this, 'be implemented by the code', !result.departure, () => conformanceText(result, unpainted));
   },
 };

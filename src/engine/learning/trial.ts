@@ -4,7 +4,7 @@ import { nextClause, outcomesOf, type Point, runClause } from '../../semantics/c
 import {
   applyEffect,
   blameClause,
-  hasEveryField,
+  hasSameFields,
   looksLikeState,
   outcomesAt,
   runCheck,
@@ -77,7 +77,7 @@ function runOnViews(subject: Subject, now: StateView, before: StateView | undefi
     const idle = !now.assigned && writes.cells.length + writes.members.length === 0;
     // Whether that is a mistake depends on whether immer saw a write.
     if (idle && !behind(answer) && (root.kind === 'whole' || looksLikeState(answer, state as object))) now.log.giveUp();
-    if (!behind(answer) && hasEveryField(answer, state)) now.log.giveUp();
+    if (!behind(answer) && hasSameFields(answer, state)) now.log.giveUp();
     return { kind: 'writes', writes };
   }
   const view = clause.kind === 'for' && behind(answer);

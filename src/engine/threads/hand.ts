@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import { lowestBit } from '../ints.js';
 import { Batch, type Stepper } from '../stepping/batch.js';
 import type { Expander } from '../stepping/expander.js';

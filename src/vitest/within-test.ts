@@ -1,0 +1,34 @@
+import { onTestFinished, type TestContext } from 'vitest';
+
+/** What vitest tells a matcher. Before version 4 there is no `task`. */
+export interface MatcherContext {
+  isNot: boolean;
+  task?: { context?: TestContext };
+}
+
+const NOT_AWAITED = 'The test ended before its matcher did, so nothing was checked. Write: await expect(spec)...';
+
+/**
+ * Ties work to the test that started it. If the test ends first, the work is stopped. The test has then timed out, or
+ * else it lacks an `await` and must not pass.
+ */
+export function withinTest<T>({ task }: MatcherContext, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  let isRunning = true;
+  const running = work(controller.signal).finally(() => (isRunning = false));
+  async function finish({ task: test }: TestContext): Promise<void> {
+    // Without its own task, the hook of a concurrent test may be another's.
+    if (!isRunning || (!task && test.concurrent)) return;
+    controller.abort();
+    if (test.result?.state !== 'fail') throw new Error(NOT_AWAITED);
+    await running;
+  }
+  try {
+    (task?.context?.onTestFinished ?? onTestFinished)(finish);
+  } catch {
+    // It is in a hook, where there is no test.
+  }
+  // A verdict on a stopped run would be a second, misleading failure.
+  const unlessStopped = (): Promise<T> => (controller.signal.aborted ? new Promise(() => {}) : running);
+  return running.then(unlessStopped, unlessStopped);
+}
