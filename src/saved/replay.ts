@@ -11,9 +11,10 @@ import type { Step, Trace } from '../spec/trace.js';
 import { quote } from '../text/escape.js';
 import { toJson } from '../values/json.js';
 import { keyOf } from '../values/key.js';
+import { isObject } from '../values/kinds.js';
 import type { SavedTrace } from './format.js';
 
-/** Where a step could be any of several, this many are followed. */
+/** Where a step could be any of several, up to this many are followed. */
 const MAX_READINGS = 1000;
 
 export interface ReplayResult<S = unknown, P = Params> {
@@ -28,7 +29,7 @@ export interface ReplayResult<S = unknown, P = Params> {
   step?: number;
   /** Why it passes, or is impossible. */
   reason?: string;
-  /** It is impossible because it names an action or a binding that the spec no longer has. */
+  /** It is impossible because it names an action, a binding or an id that the spec no longer has. */
   outdated?: true;
   /** As far as it got, with today's states. */
   trace: Trace<S>;
@@ -43,11 +44,25 @@ interface Reading {
 
 const isSaved = (value: unknown, json: unknown): boolean => keyOf(toJson(value)) === keyOf(json);
 
+/** Whether two values differ at most in fields that only one of them has. */
+function agree(a: unknown, b: unknown): boolean {
+  if (!isObject(a) || !isObject(b)) return a === b;
+  if (Array.isArray(a) !== Array.isArray(b) || (Array.isArray(a) && a.length !== (b as unknown[]).length)) return false;
+  return Object.entries(a).every(([key, part]) => !Object.hasOwn(b, key) || agree(part, Reflect.get(b, key)));
+}
+
+/** Those that have the saved value or, if none does, that would but for fields that were added or removed since. */
+function nearest<T>(items: T[], partOf: (item: T) => unknown, json: unknown): T[] {
+  const same = items.filter((item) => isSaved(partOf(item), json));
+  return same.length > 0 ? same : items.filter((item) => agree(toJson(partOf(item)), json));
+}
+
 /** Those whose state is the saved one, if there are any: the others took a different step by the same name. */
 function likeliest(readings: Reading[], json: unknown): Reading[] {
-  const same = readings.find(({ step }) => isSaved(step.state, json));
-  if (same) return [same];
-  return [...new Map(readings.map((reading) => [keyOf(reading.step.state), reading])).values()].slice(0, MAX_READINGS);
+  const near = nearest(readings, ({ step }) => step.state, json);
+  return [
+    ...new Map((near.length > 0 ? near : readings).map((reading) => [keyOf(reading.step.state), reading])).values(),
+  ];
 }
 
 function traceOf(last: Reading): Trace {
@@ -75,19 +90,27 @@ function judgeLasso(definition: Definition, property: string, trace: Trace): Ver
   return { ...ending, outcome: 'now-passes', reason: 'this behaviour is no longer fair' };
 }
 
+type SavedStep = SavedTrace['trace']['steps'][number];
+
+/** A string that is not among its binding's constants counts as missing, since ids get renamed too. */
+function hasBindings({ clauses }: Action, args: SavedStep['args']): boolean {
+  return Object.entries(args).every(([name, value]) =>
+    clauses.some(
+      (clause) =>
+        (clause.kind === 'for' ||
+          (clause.kind === 'constants' && (typeof value !== 'string' || clause.values.includes(value)))) &&
+        clause.binding === name,
+    ),
+  );
+}
+
+const outdated = (reason: string): Pick<Verdict, 'reason' | 'outdated'> => ({ reason, outdated: true });
+
 /** A step that the spec does not even have was most likely renamed, and says nothing of the bug. */
-function whyNot(
-  actions: readonly Action[],
-  { action, args }: SavedTrace['trace']['steps'][number],
-): Pick<Verdict, 'reason' | 'outdated'> {
-  const choices = ({ clauses }: Action): string[] =>
-    clauses.flatMap((clause) => (clause.kind === 'for' || clause.kind === 'constants' ? [clause.binding] : []));
-  if (actions.some((each) => Object.keys(args).every((name) => choices(each).includes(name))))
+function whyNot(named: readonly Action[], { action, args }: SavedStep): Pick<Verdict, 'reason' | 'outdated'> {
+  if (named.some((each) => hasBindings(each, args)))
     return { reason: `${quote(action)} is not enabled with those arguments` };
-  return {
-    reason: `${quote(action)} ${actions.length > 0 ? 'has other bindings now' : 'is no longer an action'}`,
-    outdated: true,
-  };
+  return outdated(`${quote(action)} ${named.length > 0 ? 'has other bindings now' : 'is no longer an action'}`);
 }
 
 function rerun(definition: Definition, { property, trace: saved }: SavedTrace): Verdict {
@@ -100,6 +123,10 @@ function rerun(definition: Definition, { property, trace: saved }: SavedTrace): 
   let current = readings[0]!;
   try {
     for (let taken = 0; ; taken++) {
+      if (readings.length > MAX_READINGS) {
+        const why = outdated('the spec has changed too much to tell which of its states is meant');
+        return other ?? { outcome: 'impossible', property, step: taken, ...why, trace: traceOf(readings[0]!) };
+      }
       for (current of readings) {
         for (const check of safety.filter((each) =>
           decides(definition, each, current.before?.step.state, current.step.state),
@@ -114,9 +141,10 @@ function rerun(definition: Definition, { property, trace: saved }: SavedTrace): 
       const actions = definition.actions.filter(({ name }) => name === wanted.action);
       const next: Reading[] = [];
       const inside = readings.filter(({ step }) => isWithinBounds(definition, step.state));
+      const fitting = actions.filter((action) => hasBindings(action, wanted.args));
       for (current of inside)
-        for (const step of stepsFrom(actions, current.step.state))
-          if (isSaved(step.args, wanted.args)) next.push({ step, before: current });
+        for (const step of nearest([...stepsFrom(fitting, current.step.state)], ({ args }) => args, wanted.args))
+          next.push({ step, before: current });
       if (next.length === 0) {
         const why =
           inside.length === 0 ? { reason: 'the state before it is outside the bounds' } : whyNot(actions, wanted);
@@ -140,6 +168,16 @@ function rerun(definition: Definition, { property, trace: saved }: SavedTrace): 
   return verdicts.find(({ outcome }) => outcome === 'still-fails') ?? other ?? verdicts[0]!;
 }
 
+/** A loop that now changes something on its first pass may close on its second. */
+function rerunWhole(definition: Definition, saved: SavedTrace): Verdict {
+  const verdict = rerun(definition, saved);
+  const { steps, loop } = saved.trace;
+  if (verdict.outcome !== 'impossible' || loop === undefined) return verdict;
+  const trace = { ...saved.trace, steps: [...steps, ...steps.slice(loop)], loop: steps.length };
+  const again = rerun(definition, { ...saved, trace });
+  return again.outcome === 'still-fails' ? again : verdict;
+}
+
 /** Takes the saved steps, by action and arguments, through today's spec. */
 export function replaySaved(saved: SavedTrace, spec: Spec, overrides: Partial<Params> = {}): ReplayResult {
   if (saved.spec !== spec.name)
@@ -151,7 +189,7 @@ export function replaySaved(saved: SavedTrace, spec: Spec, overrides: Partial<Pa
   const { name, params, definition } = instantiate(spec, { ...Object.fromEntries(kept), ...overrides });
   selectProperties(definition, [saved.property]);
   const ignoredParams = Object.keys(saved.params).filter((each) => !isKnown(each));
-  const verdict = rerun(definition, saved);
+  const verdict = rerunWhole(definition, saved);
   const property = [...definition.properties, ...definition.liveness].find((each) => each.name === verdict.property)!;
   const evidence = verdict.outcome === 'still-fails' && { evidence: evidenceOf(property, verdict.trace) };
   return { spec: name, params, ignoredParams, ...verdict, ...evidence };

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { check, defineSpec, model, replayTrace, saveTrace, ValueBag, ValueSet } from 'hustings';
+import { check, defineSpec, model, range, replayTrace, saveTrace, ValueBag, ValueSet } from 'hustings';
 import { describe, expect, it } from 'vitest';
 import { folderWith, hustings, inRepo } from '../support/cli.js';
 import { refusal } from '../support/specs.js';
@@ -72,6 +72,52 @@ it.each([
     return m;
   });
   expect(await replayTrace(SAFETY, changed)).toMatchObject({ outcome: 'impossible', ...expected });
+});
+
+describe('an edit that fixes nothing', () => {
+  const pay = ({ who = 'ann', amounts, more }) =>
+    defineSpec('pay', {}, () => {
+      const m = model.from(range(0, 1200).map((id) => ({ id, net: new ValueSet(), charged: 0, ...more })));
+      const send = m.action('send').for('from', [who]);
+      (amounts ? send.for('amount', amounts) : send).do((s, { from }) => s.net.add({ from, ...more }));
+      m.action('charge')
+        .for('msg', (s) => s.net)
+        .when((s) => s.id === 1200)
+        .do((s) => (s.charged = 1));
+      m.always('free', (s) => s.charged === 0);
+      return m;
+    });
+  async function replayed(before, after) {
+    const file = join(folderWith(), 'trace.json');
+    await saveTrace(file, await check(before));
+    return replayTrace(file, after);
+  }
+
+  it.each([
+    ['a new binding', { amounts: [1, 2] }, { outcome: 'still-fails' }],
+    ['a new field, in the state and in a message', { more: { note: null } }, { outcome: 'still-fails' }],
+    ['a renamed id', { who: 'alice' }, { outcome: 'impossible', outdated: true }],
+  ])('is no pass: %s', async (_, edit, expected) => {
+    expect(await replayed(pay({}), pay(edit))).toMatchObject(expected);
+  });
+
+  it('settles nothing if too many initial states could be the saved one', async () => {
+    const saved = pay({ more: { mode: 'old' } });
+    expect(await replayed(saved, pay({ more: { mode: 'new' } }))).toMatchObject({ step: 0, outdated: true });
+  });
+
+  it('still fails if the loop closes on its second pass', async () => {
+    const spin = (marks) =>
+      defineSpec('spin', {}, () => {
+        const m = model({ on: false, seen: false });
+        m.action('flip')
+          .fair('weak')
+          .do((s) => Object.assign(s, { on: !s.on, seen: marks }));
+        m.eventually('never', () => false);
+        return m;
+      });
+    expect(await replayed(spin(false), spin(true))).toMatchObject({ outcome: 'still-fails' });
+  });
 });
 
 describe('a file', () => {
