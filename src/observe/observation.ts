@@ -6,6 +6,7 @@ import type { Action } from '../spec/definition.js';
 import type { Step } from '../spec/trace.js';
 import { quote } from '../text/escape.js';
 import { suggest } from '../text/nearest.js';
+import { groupBy } from '../values/group-by.js';
 import { isObject } from '../values/kinds.js';
 import type { Frozen } from '../values/types.js';
 
@@ -19,12 +20,25 @@ export interface Observation<S = unknown> extends Partial<ScriptStep> {
   hidden?: readonly StepPattern[];
 }
 
+const indexes = new WeakMap<readonly unknown[], Map<unknown, number[]>>();
+
+/** A spec that follows a long log has a constant for each term in it, so they are not searched for each event. */
+function positionsAmong(constants: readonly unknown[], wanted: unknown): number[] {
+  if (!indexes.has(constants))
+    indexes.set(
+      constants,
+      groupBy(constants.keys(), (position) => constants[position]),
+    );
+  return indexes.get(constants)!.get(wanted) ?? [];
+}
+
 function* pointsMatching(point: Point, state: unknown, args: Record<string, unknown>): Generator<Point> {
   const clause = nextClause(point);
   if (clause.kind === 'do') return yield point;
   const wanted = 'binding' in clause ? args[clause.binding] : undefined;
   const outcomes = outcomesAt(point, state);
-  for (let position = 0; position < outcomes.length; position++) {
+  const isIndexed = clause.kind === 'constants' && wanted !== undefined && !isObject(wanted);
+  for (const position of isIndexed ? positionsAmong(outcomes, wanted) : outcomes.keys()) {
     const value = outcomes[position];
     if (wanted !== undefined && !(isObject(wanted) ? matches(value, wanted) : value === wanted)) continue;
     yield* pointsMatching({ action: point.action, choices: [...point.choices, { value, position }] }, state, args);

@@ -318,6 +318,22 @@ describe.each(['kill-primary', 'kill-primary-4.2', 'one-link-cut'])('time that g
       }
   });
 
+  it('is left as it is where a clock was set back just after a rotation', async () => {
+    for (const [at, lines] of logs.entries())
+      for (let cut = 10; cut < lines.length - 5; cut += 7) {
+        const newer = [...lines.slice(cut, cut + 3), ...shifted(lines.slice(cut + 3), -7200)];
+        const found = await examine([...logs.with(at, newer), lines.slice(0, cut)]);
+        expect(found.violation?.message).toBeUndefined();
+      }
+  });
+
+  it('orders rotated files by their terms where every clock was set back between them', async () => {
+    const cut = timeOf(logs[0][0]) + 4000;
+    const older = logs.map((lines) => lines.filter((line) => timeOf(line) < cut));
+    const newer = logs.map((lines, at) => shifted(lines.slice(older[at].length), -7200));
+    expect((await examine([...older, ...newer])).violation?.message).toBeUndefined();
+  });
+
   it('is refused by name where the newest line comes first', async () => {
     await expect(examine(logs.with(1, logs[1].toReversed()))).rejects.toThrow(/1\.log" has its newest lines first/);
   });

@@ -1,5 +1,6 @@
+import { groupBy } from '../../values/group-by.js';
 import type { Configs } from './configs.js';
-import { type EventOf, groupBy, hostOf, isNamed, only, type Request, type Segment } from './facts.js';
+import { type EventOf, hostOf, isNamed, only, type Request, type Segment } from './facts.js';
 
 const keyOf = ({ term, config, index }: Request): string => `${term} ${config.version} ${index}`;
 

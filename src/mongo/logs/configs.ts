@@ -1,7 +1,8 @@
 // The configs that the logs show, and the one that was given.
 import { equal } from '../../values/compare.js';
+import { groupBy } from '../../values/group-by.js';
 import { type Config, inModel, toConfig } from '../config/config.js';
-import { type EventOf, groupBy, type LogEvent, only, type Stamp } from './facts.js';
+import { type EventOf, type LogEvent, only, type Stamp } from './facts.js';
 
 /** A forced reconfig adds a random number, of at least this, to the version. */
 const FORCED_JUMP = 10_000;

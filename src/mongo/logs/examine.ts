@@ -1,9 +1,10 @@
 import { counted } from '../../output/style.js';
 import { refuse } from '../../spec/arguments.js';
 import { quote } from '../../text/escape.js';
+import { groupBy } from '../../values/group-by.js';
 import { type Config, isVoter } from '../config/config.js';
 import { Configs } from './configs.js';
-import { groupBy, hostOf, isNamed, type LogEvent, only, type Segment } from './facts.js';
+import { hostOf, isNamed, type LogEvent, only, type Segment } from './facts.js';
 import { byMember } from './members.js';
 import { Observer } from './observer.js';
 import { ofOneSet } from './one-set.js';

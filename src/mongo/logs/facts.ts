@@ -75,12 +75,3 @@ export const isStartOrStop = (fact: Fact): boolean =>
 
 export const isNamed = ({ host, source }: Segment): boolean => host !== source;
 export const hostOf = ({ segment }: LogEvent): string => segment.host;
-
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    (groups.get(key) ?? groups.set(key, []).get(key)!).push(item);
-  }
-  return groups;
-}

@@ -1,10 +1,11 @@
 // Whose lines are whose, and in what order each member wrote them.
 import { basename } from 'node:path';
+import { groupBy } from '../../values/group-by.js';
 import { isVoter, machineOf } from '../config/config.js';
 import type { Configs } from './configs.js';
-import { groupBy, isNamed, isStartOrStop, type LogEvent, type Segment, selfIn } from './facts.js';
+import { isNamed, isStartOrStop, type LogEvent, type Segment, selfIn } from './facts.js';
 import { JITTER_MILLISECONDS } from './source.js';
-import { termIn } from './spans.js';
+import { spanOf, termsFall } from './spans.js';
 
 const single = <T>(items: readonly T[]): T | undefined => (new Set(items).size === 1 ? items[0] : undefined);
 const overlap = (a: Segment, b: Segment): boolean => a.firstTime < b.lastTime && b.firstTime < a.lastTime;
@@ -29,15 +30,12 @@ function statedHost({ events }: Segment, configs: Configs): string | undefined {
 }
 
 /** The hosts that it cannot be: those that it speaks of or answers, and those whose own logs cover the same time. */
-function othersOf(segment: Segment, all: readonly Segment[], configs: Configs): Set<string | undefined> {
+function othersOf(segment: Segment, named: readonly Segment[], configs: Configs): Set<string | undefined> {
   const spokenOf = segment.events.map((event) => {
     if (event.kind === 'answer') return configs.find(event.request.config).config.members[event.request.index]?.host;
     return 'peer' in event ? event.peer : undefined;
   });
-  return new Set([
-    ...spokenOf,
-    ...all.filter((other) => isNamed(other) && overlap(other, segment)).map(({ host }) => host),
-  ]);
+  return new Set([...spokenOf, ...named.filter((other) => overlap(other, segment)).map(({ host }) => host)]);
 }
 
 const textOf = ({ segment: _, line: __, ...event }: LogEvent): string => JSON.stringify(event);
@@ -57,8 +55,8 @@ function hostLeft({ events }: Segment, possible: readonly string[], configs: Con
 }
 
 /** For a log that starts midway and never names its member. The surest clue comes first. */
-function deducedHost(segment: Segment, all: readonly Segment[], configs: Configs): string | undefined {
-  const others = othersOf(segment, all, configs);
+function deducedHost(segment: Segment, named: readonly Segment[], configs: Configs): string | undefined {
+  const others = othersOf(segment, named, configs);
   const possible = configs.hosts.filter((host) => !others.has(host));
   const [first] = segment.events;
   const address = (first && 'address' in first && first.address) || '';
@@ -68,7 +66,7 @@ function deducedHost(segment: Segment, all: readonly Segment[], configs: Configs
     .split(/[^a-z\d-]+/);
   const stemOf = ({ source }: Segment): string => source.replace(/\.log\b[^/\\ ]*/, '');
   const sameAs = (test: (other: Segment) => boolean): string[] =>
-    all.filter((other) => isNamed(other) && test(other) && !others.has(other.host)).map(({ host }) => host);
+    named.filter((other) => test(other) && !others.has(other.host)).map(({ host }) => host);
   return (
     single(sameAs(({ source }) => source === segment.source)) ??
     single(possible.filter((host) => shortName(host) === shortName(address) && portOf(host) === portOf(address))) ??
@@ -93,16 +91,23 @@ function withoutCopies(segments: Segment[]): Segment[] {
 /** A clock can be set back, so a file's own order counts, unless it is of rotated files that were joined in another. */
 function inOrderOfWriting(segments: Segment[]): Segment[] {
   const byTime = segments.toSorted((a, b) => a.firstTime - b.firstTime);
-  const terms = byTime.flatMap(({ events }) => events.flatMap((event) => termIn(event) ?? []));
   const isApart = byTime.slice(1).every(({ firstTime }, at) => byTime[at]!.lastTime <= firstTime + JITTER_MILLISECONDS);
-  return isApart && terms.slice(1).every((term, at) => terms[at]! <= term) ? byTime : segments;
+  return isApart && termsFall(segments) && !termsFall(byTime) ? byTime : segments;
 }
 
-/** Of two copies, the longer comes first. */
+/** Files go by their times, or by their terms if a clock was set back between them. Of two copies, the longer comes first. */
 function inOrder(segments: Segment[]): Segment[] {
   const files = [...groupBy(segments, ({ source }) => source).values()].map(inOrderOfWriting);
-  return files.sort((a, b) => a[0]!.firstTime - b[0]!.firstTime || b.at(-1)!.lastTime - a.at(-1)!.lastTime).flat();
+  files.sort((a, b) => a[0]!.firstTime - b[0]!.firstTime || b.at(-1)!.lastTime - a.at(-1)!.lastTime);
+  const firstTerms = new Map(
+    files.map((file) => [file, file.reduce((least, each) => Math.min(least, spanOf(each)[0]), Infinity)]),
+  );
+  const byTerm = files.toSorted((a, b) => firstTerms.get(a)! - firstTerms.get(b)! || 0).flat();
+  return termsFall(files.flat()) && !termsFall(byTerm) ? byTerm : files.flat();
 }
+
+const saysNothingOfWriter = (event: LogEvent): boolean =>
+  isStartOrStop(event) || ['term', 'state'].includes(event.kind);
 
 /** Each member's segments, in order. One whose member cannot be told keeps the name of its file. */
 export function byMember(segments: readonly Segment[], configs: Configs): Map<string, Segment[]> {
@@ -116,10 +121,13 @@ export function byMember(segments: readonly Segment[], configs: Configs): Map<st
   for (const own of groupBy(telling, ({ source }) => source).values()) {
     const host = single(own.filter(isNamed).map((segment) => segment.host));
     for (const segment of own)
-      if (host && !isNamed(segment) && segment.events.every(isStartOrStop)) segment.host = host;
+      if (host && !isNamed(segment) && segment.events.every(saysNothingOfWriter)) segment.host = host;
   }
-  for (const segment of telling)
-    if (!isNamed(segment)) segment.host = deducedHost(segment, telling, configs) ?? segment.host;
+  const named = telling.filter(isNamed);
+  for (const segment of telling.filter((each) => !isNamed(each))) {
+    segment.host = deducedHost(segment, named, configs) ?? segment.host;
+    if (isNamed(segment)) named.push(segment);
+  }
   const members = [...groupBy(telling, ({ host }) => host)].sort(([a], [b]) => (a < b ? -1 : 1));
   return new Map(members.map(([host, own]) => [host, withoutCopies(inOrder(own))]));
 }

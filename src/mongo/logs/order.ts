@@ -1,5 +1,6 @@
 // One order for all events. Each member's own order, and a request before its reply, are certain. Clocks only break ties.
-import { type EventOf, groupBy, type LogEvent, type Segment } from './facts.js';
+import { groupBy } from '../../values/group-by.js';
+import type { EventOf, LogEvent, Segment } from './facts.js';
 import type { Rounds } from './rounds.js';
 
 /** Where nothing bounds a delay, a difference below this may be that delay. */

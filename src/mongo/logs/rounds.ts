@@ -1,11 +1,11 @@
 // Joins what a candidate logged of a round of votes to what each voter logged. No clock plays a part.
 import { equal } from '../../values/compare.js';
+import { groupBy } from '../../values/group-by.js';
 import { isVoter } from '../config/config.js';
 import { Candidates } from './candidates.js';
 import { type Configs, type Known, stampOf } from './configs.js';
 import {
   type EventOf,
-  groupBy,
   hostOf,
   type LogEvent,
   only,

@@ -2,6 +2,7 @@
 import { refuse } from '../../spec/arguments.js';
 import { quote } from '../../text/escape.js';
 import { type Fact, type Segment, selfIn } from './facts.js';
+import { termsFall } from './spans.js';
 import { TextLines } from './text-lines.js';
 
 /** Threads take the time before they write, so a line can be a little older than the one above it. */
@@ -85,21 +86,24 @@ export class Source {
       refuse(
         `${quote(this.name)} has its newest lines first. Export it oldest first, or turn it round with tac if its order is exactly the reverse.`,
       );
-    const rewinds = this.#pieces
-      .map(({ segment }) => segment)
-      .filter(({ firstTime }, at, all) => firstTime < (all[at - 1]?.lastTime ?? Infinity));
-    const isSeam = (above: Segment, { segment, jump }: Piece): boolean =>
-      jump < 0
+    const segments = this.#pieces.map(({ segment }) => segment);
+    // A clock that is set back does not take the terms with it.
+    const isJoined = termsFall(segments);
+    const byTime = segments.toSorted((a, b) => a.firstTime - b.firstTime);
+    const nextInTime = new Map(byTime.map((segment, at) => [segment, byTime[at + 1]]));
+    const isSeam = (above: Segment, { segment, jump }: Piece, at: number): boolean =>
+      isJoined &&
+      (jump < 0
         ? segment.lastTime <= above.firstTime + JITTER_MILLISECONDS
-        : rewinds.some(({ firstTime }) => above.lastTime < firstTime && firstTime < segment.firstTime);
+        : nextInTime.get(segments[at - 1]!) !== segment);
     const kept: Piece[] = [];
-    for (const piece of this.#pieces) {
+    for (const [at, piece] of this.#pieces.entries()) {
       const above = kept.at(-1)!;
       if (
         !piece.jump ||
         isOfAnother(piece, above.self) ||
         isOfAnother(above, piece.self) ||
-        isSeam(above.segment, piece)
+        isSeam(above.segment, piece, at)
       ) {
         kept.push(piece);
         continue;

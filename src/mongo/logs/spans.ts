@@ -18,3 +18,13 @@ export function spanOf({ events }: Segment): [number, number] {
   }
   return [before, after];
 }
+
+/** Whether one of them takes part in an older term than an earlier one had reached. */
+export function termsFall(segments: readonly Segment[]): boolean {
+  let reached = -Infinity;
+  return segments.map(spanOf).some(([first, last]) => {
+    const falls = first < reached;
+    reached = Math.max(reached, Math.floor(last));
+    return falls;
+  });
+}

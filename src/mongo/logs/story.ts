@@ -1,5 +1,6 @@
 // The story of each term.
-import { type EventOf, groupBy, hostOf, type LogEvent, only, type Reason, type Segment } from './facts.js';
+import { groupBy } from '../../values/group-by.js';
+import { type EventOf, hostOf, type LogEvent, only, type Reason, type Segment } from './facts.js';
 import { type Outage, outagesOf } from './outages.js';
 import type { Rounds } from './rounds.js';
 

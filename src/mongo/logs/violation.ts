@@ -2,9 +2,10 @@
 import { observedPv1 } from '../../../specs/mongo-pv1/observed.js';
 import { compareConfigs, compareOptimes, optimeOf, type State } from '../../../specs/mongo-pv1/state.js';
 import { checkObserved } from '../../observe/check-observed.js';
+import { groupBy } from '../../values/group-by.js';
 import type { Frozen } from '../../values/types.js';
 import { isVoter } from '../config/config.js';
-import { type EventOf, groupBy, hostOf, type LogEvent, only } from './facts.js';
+import { type EventOf, hostOf, type LogEvent, only } from './facts.js';
 import type { Observer } from './observer.js';
 import { showOptime } from './shell-text.js';
 
