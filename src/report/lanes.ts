@@ -44,7 +44,14 @@ export function lanesOf(initial: unknown, steps: readonly Step[], events: readon
   const ends = events.flatMap(({ message, node }) => (isMessage(message) ? [message.from, message.to] : [node]));
   const known = new Set([...steps.map(({ actor }) => actor), ...ends].filter((name) => typeof name === 'string'));
   const hints = new Set<unknown>([...known, ...steps.flatMap(namesIn)]);
-  const tables = [...fieldsOf(initial).values(), initial].map((table) => [...fieldsOf(table).keys()]);
+  // The state itself has other fields than nodes. A node that does nothing looks like one that does.
+  const fields = [...fieldsOf(initial)];
+  const shapeOf = (value: unknown): string => `${kindOf(value)} ${[...fieldsOf(value).keys()]}`;
+  const shapes = new Set(fields.filter(([key]) => hints.has(key)).map(([, value]) => shapeOf(value)));
+  const tables = [
+    ...fields.map(([, table]) => [...fieldsOf(table).keys()]),
+    fields.filter(([, value]) => shapes.has(shapeOf(value))).map(([key]) => key),
+  ];
   const score = (keys: string[]): number =>
     keys.length > MAX_GUESSED ? 0 : keys.filter((key) => hints.has(key)).length;
   const [best = []] = tables.filter((keys) => score(keys) > 0).sort((a, b) => score(b) - score(a));

@@ -98,6 +98,9 @@ function Page({ opened }: { opened: Found | null }): JSX.Element {
   // Until the answer comes, the story may be another branch's, whose steps are not these.
   const shownStep = valueFor && startsWith(valueFor.route, here) ? Math.min(branches.step, reached) : (view?.step ?? 0);
 
+  // What was said of one version of the spec may be false of the next.
+  useEffect(() => () => setMessage(''), [revision]);
+
   function go(to: Route): void {
     setMessage('');
     setBranches((now) => goTo(now, to));

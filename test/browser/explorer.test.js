@@ -84,6 +84,16 @@ inBrowser('the explorer', () => {
     await shows((await open(await explore(cwd, '--trace', 't.json'))).page, 'full = 2');
   });
 
+  it('takes back what it said of a saved trace when the spec changes', async () => {
+    const cwd = folderWith(FILES);
+    hustings(['check', 'spec.ts', '-p', 'full=2', '--save-trace', 't.json'], { cwd });
+    const { page } = await open(await explore(cwd, '--trace', 't.json'));
+    await shows(page, 'not full: false');
+    await shows(page, 'Still fails');
+    writeFileSync(join(cwd, 'limit.ts'), 'export const LIMIT = 1;');
+    await page.getByText('Still fails').waitFor({ state: 'detached' });
+  });
+
   it.each(['module', 'commonjs'])(
     'reloads when an imported file changes, and shows errors, in a %s project',
     async (type) => {

@@ -1,0 +1,10 @@
+import { expect, it } from 'vitest';
+import { lanesOf } from '../../src/report/lanes.js';
+import { ValueSet } from '../../src/values/value-set.js';
+
+it('gives a lane to the fields of the state that are nodes, idle or not, and to no others', () => {
+  const node = { phase: 'idle' };
+  const initial = { client: { tries: 0 }, server: node, spare: node, net: new ValueSet(), seen: new Map() };
+  const events = [{ kind: 'send', message: { from: 'client', to: 'server' } }];
+  expect(lanesOf(initial, [], events)).toEqual(['client', 'server', 'spare']);
+});
