@@ -13,14 +13,30 @@ const ENTRIES = [
   'src/vitest/index.ts',
   'src/cli/main.ts',
   'src/cli/exploring/child.ts',
-  'src/cli/loading/resolve-hook.ts',
+  'src/cli/loading/import-hooks.ts',
   'src/engine/threads/worker.ts',
   ...readdirSync(SPECS)
     .filter((file) => file.endsWith('.ts'))
     .map((file) => `specs/${file}`),
 ];
 
+/**
+ * What `require` gets for an entry. tsx would compile the module to CommonJS, which makes a second copy that does not
+ * know the first one's classes. This has Node load it as the module that it is.
+ */
+const FOR_REQUIRE = `const path = __filename.replace(/cjs$/, 'js');
+module._compile(require('node:fs').readFileSync(path, 'utf8'), path, 'module');
+`;
+const requirable = {
+  name: 'requirable',
+  generateBundle() {
+    for (const file of ENTRIES.filter((entry) => /^(specs.*|src.index|src.fuzz.traces)\.ts$/.test(entry)))
+      this.emitFile({ type: 'asset', fileName: file.replace(/ts$/, 'cjs'), source: FOR_REQUIRE });
+  },
+};
+
 export default defineConfig({
+  plugins: [requirable],
   input: Object.fromEntries(ENTRIES.map((file) => [file.slice(0, -'.ts'.length), file])),
   platform: 'node',
   external: Object.keys({ ...dependencies, ...peerDependencies }).map((name) => new RegExp(`^${name}(/|$)`)),

@@ -3,5 +3,5 @@ export const PACKAGE_JSON = new URL('../../../package.json', import.meta.url);
 export const COMPILED_SPECS = new URL('../../specs/', import.meta.url);
 export const STARTER_SPEC = new URL('../../../specs/starter/lock.ts', import.meta.url);
 export const EXPLORER_CHILD = new URL('../cli/exploring/child.js', import.meta.url);
-export const RESOLVE_HOOK = new URL('../cli/loading/resolve-hook.js', import.meta.url);
+export const IMPORT_HOOKS = new URL('../cli/loading/import-hooks.js', import.meta.url);
 export const LIBRARY = new URL('../index.js', import.meta.url);

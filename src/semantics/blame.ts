@@ -62,7 +62,7 @@ function explain(thrown: unknown, isEffect: boolean): string {
       : 'changed the state, which only .do() may. Work on a copy: toSorted() for sort(), or clone().';
   }
   if (thrown instanceof Error && thrown.name === 'DataCloneError') {
-    return 'gave a draft to structuredClone(), which cannot copy one. Use clone() from hustings.';
+    return 'gave a part of the state to structuredClone(), which cannot copy it. Use clone() from hustings.';
   }
   if (thrown instanceof TypeError && thrown.message.includes('proxy that has been revoked')) {
     return 'kept a part of the draft in a frozen value or an outer variable. Leave out Object.freeze(), since every state is frozen for you, or keep a clone().';

@@ -34,14 +34,18 @@ export function looksLikeState(answer: unknown, state: object): boolean {
   return !Object.isFrozen(answer) || (fields.length > 0 && fields.every((field) => field in answer));
 }
 
-/** Whether it is a record with all the fields of the state, as `{ ...s, x: 1 }` is. */
-export function hasEveryField(answer: unknown, state: unknown): boolean {
+/** Whether it is a record with just the fields of the state, as `{ ...s, x: 1 }` is. */
+export function hasSameFields(answer: unknown, state: unknown): boolean {
   if (!isObject(answer) || !isObject(state) || containerKind(answer) !== 'record') return false;
   const fields = containerKind(state) === 'record' ? Object.keys(state) : [];
-  return fields.length > 0 && fields.every((field) => Object.hasOwn(answer, field));
+  return (
+    fields.length > 0 &&
+    fields.length === Object.keys(answer).length &&
+    fields.every((field) => Object.hasOwn(answer, field))
+  );
 }
 
-/** Whether it is the state or a part of it, as the value of an assignment is. */
+/** Whether it is the state or a part of it, as the value of an assignment or a removal is. */
 function isWithin(value: unknown, state: unknown): boolean {
   const kind = isObject(state) && containerKind(state);
   if (!kind) return false;
@@ -59,7 +63,7 @@ export function applyEffect(point: Point, state: unknown): unknown {
       const answer = runClause(point, draft);
       refusePromise(answer);
       returnedAnother = !isDraft(answer) && looksLikeState(answer, state as object);
-      if (!isDraft(answer) && hasEveryField(answer, draft)) whole = normalize(answer);
+      if (!isDraft(answer) && hasSameFields(answer, draft)) whole = normalize(answer);
       // An array method that changed nothing may return an empty array.
       if (Array.isArray(answer) && answer.length === 0) returnedAnother = false;
     });
@@ -67,7 +71,7 @@ export function applyEffect(point: Point, state: unknown): unknown {
       throw new BadAnswer(`changed nothing and ${RETURNED_STATE}`);
     }
     const after = normalize(next);
-    if (whole && !isWithin(whole, after)) throw new BadAnswer(RETURNED_STATE);
+    if (whole && !isWithin(whole, after) && !isWithin(whole, state)) throw new BadAnswer(RETURNED_STATE);
     return after;
   } catch (thrown) {
     throw blameClause(point, thrown);

@@ -1,13 +1,12 @@
 import { printable, quote } from '../text/escape.js';
 import { suggest } from '../text/nearest.js';
-import { guardFrozenValues } from '../values/freeze.js';
 import { isObject } from '../values/kinds.js';
+import { endLoading, guardAgainstCallerOf } from '../values/strict-mode.js';
 import { describe, refuse, requireFunction, requireName } from './arguments.js';
 import type { Definition } from './definition.js';
 import { SpecError } from './errors.js';
 import { Model } from './model.js';
 import { here, type Site } from './site.js';
-import { isCallerSloppy } from './strict-mode.js';
 
 export type Param = number | string | boolean;
 export type Params = Record<string, Param>;
@@ -55,7 +54,7 @@ export function defineSpec<S, P extends { [K in keyof P]: Param }>(
     }
   }
   requireFunction(build, 'The third argument of defineSpec()');
-  if (isCallerSloppy(defineSpec)) guardFrozenValues();
+  guardAgainstCallerOf(defineSpec);
   return { name, defaults: defaults as Settable<P>, help: help as SpecHelp<Settable<P>>, build, site: here() };
 }
 
@@ -101,6 +100,7 @@ export function instantiate(
 ): { name: string; params: Params; definition: Definition } {
   if (!isSpec(spec)) throw new SpecError(`Expected a spec made by defineSpec(), but got ${describe(spec)}.`);
   const params = resolveParams(spec, given);
+  endLoading();
   let built: unknown;
   try {
     built = spec.build({ ...params });
@@ -110,7 +110,10 @@ export function instantiate(
     throw new SpecError(`Building ${quote(spec.name)} failed: ${what}`, { cause, site: spec.site });
   }
   if (!(built instanceof Model)) {
-    const message = `Spec ${quote(spec.name)} returned ${describe(built)} in place of a model. End its function with "return m".`;
+    const message =
+      isObject(built) && 'always' in built
+        ? `Spec ${quote(spec.name)} was made by another copy of hustings. Keep one: "npm ls hustings" lists them.`
+        : `Spec ${quote(spec.name)} returned ${describe(built)} in place of a model. End its function with "return m".`;
     throw new SpecError(message, { site: spec.site });
   }
   return { name: spec.name, params, definition: built.close() };

@@ -1,8 +1,10 @@
+import { inspect } from 'node:util';
 import { immerable } from 'immer';
 import { compare } from './compare.js';
 import { refuseWrite } from './freeze.js';
 import { NEW_VALUE_SET } from './kinds.js';
 import { toMember } from './member.js';
+import { guardWhileLoading } from './strict-mode.js';
 import type { Frozen } from './types.js';
 
 /** A `ValueSet` as guards and properties see it. */
@@ -31,6 +33,7 @@ export class ValueSet<T> implements ReadonlyValueSet<T> {
   private sorted: Sorted<T>;
 
   constructor(members: Iterable<T | Frozen<T>> = []) {
+    guardWhileLoading(ValueSet);
     if (members instanceof ValueSet) this.sorted = new Sorted([...members]);
     else this.sorted = new Sorted([...new Set(Array.from(members as Iterable<T>, toMember))].sort(compare));
   }
@@ -104,12 +107,12 @@ export class ValueSet<T> implements ReadonlyValueSet<T> {
   }
 
   /** @internal */
-  [Symbol.for('nodejs.util.inspect.custom')](
-    _: number,
-    options: object,
-    inspect: (v: unknown, o: object) => string,
-  ): string {
+  [Symbol.for('nodejs.util.inspect.custom')](_: number, options: object): string {
     return `ValueSet(${this.size}) ${inspect([...this], options)}`;
+  }
+
+  toString(): string {
+    return inspect(this, { depth: null, breakLength: Infinity });
   }
 
   private toChange(): readonly T[] {

@@ -1,4 +1,6 @@
 import { spawnSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { folderWith, hustings, inRepo } from '../support/cli.js';
 
@@ -81,6 +83,44 @@ describe.each([
 
 it('a spec outside strict mode runs in the library', () => {
   expect(checkInScript(commonJs(), false).stdout).toBe('3\n');
+});
+
+it('the library guards a set that is made before its spec, outside strict mode', () => {
+  const early = commonJs('s.seen.find(() => true).n++')
+    .replace('new ValueSet()', 'seen')
+    .replace('const LIMIT', 'const seen = new ValueSet([{ n: 0 }]), LIMIT');
+  expect(checkInScript(early, false).stderr).toMatch(/changed a frozen value/);
+});
+
+it('a CommonJS helper of a spec that awaits is strict too', () => {
+  const files = {
+    'spec.mts': `import { bump } from './bump.cts';\nawait 0;\n${source('bump(s)')}`,
+    'bump.cts': 'export function bump(s) { s.seen.add({ n: 0 }).find(() => true).n++; }',
+  };
+  expect(run(files).stderr).toMatch(/changed a frozen value/);
+});
+
+it.each(['', 'await 0;'])('a spec may import a bundled one, after %j', (first) => {
+  const text = `${first}export { default } from 'hustings/specs/bully';`;
+  expect(statesOf(run({ 'spec.mts': text }))).toBe(JSON.parse(hustings(['check', 'bully', '--json']).stdout).states);
+});
+
+it('the tsconfig is the one nearest the spec, whatever the working directory', () => {
+  const files = {
+    'app/specs/spec.ts': `${IMPORT}\nimport { LIMIT } from '@lib/limit';\nexport default ${body()}`,
+    'app/lib/limit.ts': 'export const LIMIT = 2;',
+    'app/tsconfig.json': JSON.stringify({ compilerOptions: { paths: { '@lib/*': ['./lib/*'] } } }),
+  };
+  expect(statesOf(run(files))).toBe(3);
+});
+
+it.each(['use.ts', 'use.mts'])('under tsx in a CommonJS project, %s gets one copy of the library', (name) => {
+  const use =
+    "import { fuzz } from 'hustings';\nimport spec from './spec.ts';\nfuzz(spec.default ?? spec, { runs: 1 }).then(({ verdict }) => console.log(verdict));";
+  const cwd = folderWith({ [name]: use, 'spec.ts': source(), 'package.json': '{}', 'node_modules/keep': '' });
+  symlinkSync(inRepo(''), join(cwd, 'node_modules/hustings'));
+  const { stdout, stderr } = spawnSync(inRepo('node_modules/.bin/tsx'), [name], { cwd, encoding: 'utf8' });
+  expect(stdout + stderr).toBe('no-violation-found\n');
 });
 
 it('a write to an undeclared variable is refused, in an imported file too', () => {

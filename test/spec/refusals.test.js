@@ -159,3 +159,17 @@ it.each([false, true])(
     expect((await check(spec, { plain })).states).toBe(3);
   },
 );
+
+it.each([
+  ['a reply with more fields', (s) => ({ term: s.term++, old: s.old, granted: true })],
+  ['what it removed', (s) => [...s.old].find((each) => s.old.delete(each) && ++s.term)],
+])('allows an effect to return %s', async (_, run) => {
+  const initial = { term: 0, old: new ValueSet([{ term: 7, old: null }]) };
+  const { states } = await checkModel(initial, (m) =>
+    m
+      .action('a')
+      .when((s) => s.term < 1)
+      .do(run),
+  );
+  expect(states).toBe(2);
+});

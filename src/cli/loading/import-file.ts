@@ -1,27 +1,39 @@
 import Module, { createRequire, register } from 'node:module';
-import { isAbsolute } from 'node:path';
+import { dirname } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import * as library from '../../index.js';
-import { RESOLVE_HOOK } from '../package-files.js';
+import { IMPORT_HOOKS } from '../package-files.js';
+import { isUsers, strictly } from './user-files.js';
 
 type Loader = Record<'_load' | '_resolveFilename', (request: string, ...rest: unknown[]) => unknown>;
 
-const isUsers = (path: string): boolean => isAbsolute(path) && !/[\\/]node_modules[\\/]/.test(path);
-
-/** Outside strict mode a write to a frozen value is dropped in silence, and tsx is strict only if a tsconfig says so. */
 function compileStrictly(): void {
   const module = Module.prototype as unknown as { _compile(code: string, path: string, ...rest: unknown[]): unknown };
   const compile = module._compile;
   module._compile = function (code, path, ...rest) {
-    return compile.call(this, isUsers(path) ? `'use strict';${code.replace(/^#!/, '//')}` : code, path, ...rest);
+    return compile.call(this, strictly(code, path), path, ...rest);
   };
 }
 
+/** tsx takes the tsconfig nearest to the working directory at the time that it is registered. */
+function inFolderOf(file: string, register: () => unknown): void {
+  const folder = process.cwd();
+  process.chdir(dirname(file));
+  try {
+    register();
+  } finally {
+    process.chdir(folder);
+  }
+}
+
 /** Node 20 has no public hook for `require`. */
-function hookRequire(note: (path: string) => void): void {
+function hookRequire(own: NodeJS.Require, note: (path: string) => void): void {
   const loader = Module as unknown as Loader;
   const { _load: load, _resolveFilename: find } = loader;
-  loader._load = (request, ...rest) => (request === 'hustings' ? library : load.call(loader, request, ...rest));
+  loader._load = (request, ...rest) =>
+    request === 'hustings'
+      ? library
+      : load.call(loader, request.startsWith('hustings/') ? own.resolve(request) : request, ...rest);
   // A file that fails to load leaves no trace in `require.cache`.
   loader._resolveFilename = (...args) => {
     const path = find.apply(loader, args) as string;
@@ -39,8 +51,8 @@ export async function importFile(file: string, onFile?: (file: string) => void):
     if (isUsers(path)) onFile?.(path);
   }
   const require = createRequire(import.meta.url);
-  (require('tsx/cjs/api') as typeof import('tsx/cjs/api')).register();
-  hookRequire(note);
+  inFolderOf(file, (require('tsx/cjs/api') as typeof import('tsx/cjs/api')).register);
+  hookRequire(require, note);
   compileStrictly();
   try {
     // Hooks for `import` need a thread, which costs more time and memory than a small check does.
@@ -50,9 +62,10 @@ export async function importFile(file: string, onFile?: (file: string) => void):
     const { code, message } = Object(error) as NodeJS.ErrnoException;
     if (!/ERR_REQUIRE_|ERR_PACKAGE_PATH_NOT_EXPORTED|Top-level await/.test(`${code} ${message}`)) throw error;
   }
-  (await import('tsx/esm/api')).register(
-    onFile && { onImport: (url) => url.startsWith('file:') && note(fileURLToPath(url)) },
+  const tsx = await import('tsx/esm/api');
+  inFolderOf(file, () =>
+    tsx.register(onFile && { onImport: (url) => url.startsWith('file:') && note(fileURLToPath(url)) }),
   );
-  register(RESOLVE_HOOK);
+  register(IMPORT_HOOKS);
   return import(pathToFileURL(file).href);
 }
