@@ -79,14 +79,14 @@ it('keeps to a time limit under fake timers', async () => {
 
 it('fails a test that does not await its matcher, and names the step at which code hangs', () => {
   const tests = `import 'hustings/vitest';
-    import bully from 'hustings/specs/bully';
     import { defineSpec, model } from 'hustings';
     import { expect, it } from 'vitest';
-    it('forgets', () => { expect(bully).toHold(); });
+    const endless = defineSpec('endless', {}, () => { const m = model({ n: 0 }); m.action('count').do((s) => s.n++); return m; });
+    it('forgets', () => { expect(endless).toHold({ maxTime: 60 }); });
     const flip = defineSpec('flip', {}, () => { const m = model({ on: false }); m.action('flip').do((s) => (s.on = true)); return m; });
     const hanging = { start: () => ({ on: false }), actions: { flip: () => new Promise(() => {}) }, project: (real) => real };
     it('warms up', () => expect(flip).not.toBeImplementedBy({ ...hanging, actions: { flip() {} } }), 60_000);
-    it('hangs', () => expect(flip).toBeImplementedBy(hanging), 1000);`;
+    it('hangs', () => expect(flip).toBeImplementedBy(hanging), 2000);`;
   const cwd = folderWith({ 'a.test.mjs': tests, 'node_modules/keep': '' });
   symlinkSync(inRepo(''), join(cwd, 'node_modules/hustings'));
   symlinkSync(inRepo('node_modules/vitest'), join(cwd, 'node_modules/vitest'));
