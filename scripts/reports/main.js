@@ -37,11 +37,14 @@ async function show(id) {
 
 function requireSound(runs) {
   const actions = runs.flatMap(({ spec, result }) =>
-    (result?.actions ?? []).map(({ name, fired }) => ({ name: `${spec}: ${name}`, fired })),
+    (result?.actions ?? []).map(({ name, fired }) => ({
+      name: `${spec}: ${name}`,
+      acts: fired > 0 && !result.inert.includes(name),
+    })),
   );
   const dead = new Set(actions.map(({ name }) => name));
-  for (const { name, fired } of actions) if (fired > 0) dead.delete(name);
-  if (dead.size > 0) fail(`These actions fired in no run: ${[...dead].join(', ')}`);
+  for (const { name, acts } of actions) if (acts) dead.delete(name);
+  if (dead.size > 0) fail(`These actions did nothing in any run: ${[...dead].join(', ')}`);
   const refutes = (id) => runs.find((run) => run.id === id)?.violates;
   for (const { against = [] } of CLAIMS) if (!against.every(refutes)) fail(`One of ${against} has no counterexample.`);
 }
