@@ -1,5 +1,8 @@
+import { BadAnswer } from '../semantics/blame.js';
+import { RETURNED_STATE } from '../semantics/plain.js';
 import type { ActionBuilder } from '../spec/action.js';
 import { requireFunction } from '../spec/arguments.js';
+import { isObject } from '../values/kinds.js';
 import type { Thawed } from '../values/types.js';
 
 /**
@@ -26,7 +29,11 @@ export function wrapEffect<S, B>(
       requireFunction(effect, '.do()');
       builder.do((draft, bindings) => {
         first(draft, bindings);
-        return effect(draft, bindings);
+        const answer = effect(draft, bindings);
+        // `first` has written, which would hide that the effect did not.
+        if (answer !== draft && isObject(answer) && 'node' in answer && 'net' in answer)
+          throw new BadAnswer(RETURNED_STATE);
+        return answer;
       });
     },
   };

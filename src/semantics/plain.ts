@@ -52,7 +52,7 @@ function isWithin(value: unknown, state: unknown): boolean {
   return equal(value, state) || entriesOf(state as object, kind).some(([, part]) => isWithin(value, part));
 }
 
-const RETURNED_STATE = 'returned a new state. Change the draft instead: (s) => { s.x = 1; }.';
+export const RETURNED_STATE = 'returned a new state. Change the draft instead: (s) => { s.x = 1; }.';
 
 /** The state after the effect, which is the next clause. */
 export function applyEffect(point: Point, state: unknown): unknown {

@@ -72,8 +72,12 @@ describe.each([
   ['a new field of a member', ['(s.seen.add({ n: 0 }).find(() => true).more = 1)'], /changed a frozen value/],
 ])('with no tsconfig, %s', (_, parts, message) => {
   it.each([[[]], [['--plain']]])('is refused by the command line with %j', (flags) => {
-    expect(run({ 'spec.ts': source(...parts) }, 'spec.ts', flags).stderr).toMatch(message);
-    expect(run({ 'spec.js': `#!/usr/bin/env node\n${commonJs(...parts)}` }, 'spec.js', flags).stderr).toMatch(message);
+    const files = { 'spec.ts': source(...parts), 'spec.js': `#!/usr/bin/env node\n${commonJs(...parts)}` };
+    for (const name of Object.keys(files)) {
+      const { status, stderr } = run(files, name, flags);
+      expect(status).toBe(2);
+      expect(stderr).toMatch(message);
+    }
   });
 
   it.each([false, true])('is refused by the library with plain %s', (plain) => {

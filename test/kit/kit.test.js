@@ -175,6 +175,14 @@ it.each([
     /whether the field "voted" is durable/,
   ],
   [{}, (c) => c.step('a').do((s, { i }) => c.send(s, i, null, { kind: 'x' })), /cannot go to null. The nodes are/],
+  [
+    {},
+    (c) => {
+      c.step('go').do((s, { i }) => c.broadcast(s, i, { kind: 'x' }));
+      c.receive('x').do((s, { i }) => ({ ...s, leader: i }));
+    },
+    /returned a new state/,
+  ],
   [{ tick: 1 }, (c) => c.receive('x').when(() => true), /could stop time/],
   [{}, (c) => c.exchange('ask').do((s) => ({ ...s, history: { asked: true } })), /returned a new state/],
   [
