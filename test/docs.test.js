@@ -1,9 +1,8 @@
 // A `ts` block whose first line is `// name.ts` is saved and type-checked. A `console` block is run, and must match.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { CLI, folderWith, inRepo, withoutTimes } from './support/cli.js';
+import { CLI, inRepo, projectWith, withoutTimes } from './support/cli.js';
 
 const PROGRAMS = {
   hustings: CLI,
@@ -35,12 +34,7 @@ it.each(pages)('the examples of %s work as shown', (page, text) => {
   const files = Object.fromEntries(
     [...text.matchAll(/```ts\n(\/\/ (\S+)\n.*?)```/gs)].map(([, code, name]) => [name, code]),
   );
-  const cwd = folderWith({ ...files, 'package.json': '{ "type": "module" }' });
-  mkdirSync(join(cwd, 'node_modules'));
-  symlinkSync(inRepo(''), join(cwd, 'node_modules/hustings'), 'junction');
-
-  symlinkSync(inRepo('node_modules/vitest'), join(cwd, 'node_modules/vitest'), 'junction');
-  symlinkSync(inRepo('node_modules/fast-check'), join(cwd, 'node_modules/fast-check'), 'junction');
+  const cwd = projectWith({ ...files, 'package.json': '{ "type": "module" }' });
 
   const names = Object.keys(files).join(' ');
   if (names.includes('.test.ts')) expect(run('vitest run', cwd)).toMatch(/Tests +\d+ passed/);

@@ -1,9 +1,7 @@
 import 'hustings/vitest';
 import { spawnSync } from 'node:child_process';
-import { symlinkSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { folderWith, hustings, inRepo } from './support/cli.js';
+import { hustings, inRepo, projectWith } from './support/cli.js';
 import { specOf } from './support/specs.js';
 
 const counter = (limit, test = (s) => s.n < 3) =>
@@ -87,9 +85,7 @@ it('fails a test that does not await its matcher, and names the step at which co
     const hanging = { start: () => ({ on: false }), actions: { flip: () => new Promise(() => {}) }, project: (real) => real };
     it('warms up', () => expect(flip).not.toBeImplementedBy({ ...hanging, actions: { flip() {} } }), 60_000);
     it('hangs', () => expect(flip).toBeImplementedBy(hanging), 2000);`;
-  const cwd = folderWith({ 'a.test.mjs': tests, 'node_modules/keep': '' });
-  symlinkSync(inRepo(''), join(cwd, 'node_modules/hustings'));
-  symlinkSync(inRepo('node_modules/vitest'), join(cwd, 'node_modules/vitest'));
+  const cwd = projectWith({ 'a.test.mjs': tests });
   const env = { PATH: process.env.PATH, NO_COLOR: '1' };
   const { stdout, stderr } = spawnSync(inRepo('node_modules/.bin/vitest'), ['run'], { cwd, env, encoding: 'utf8' });
   expect(stdout).toContain('2 failed | 1 passed');

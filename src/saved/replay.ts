@@ -42,8 +42,6 @@ interface Reading {
   before: Reading | undefined;
 }
 
-const isSaved = (value: unknown, json: unknown): boolean => keyOf(toJson(value)) === keyOf(json);
-
 /** Whether two values differ at most in fields that only one of them has. */
 function agree(a: unknown, b: unknown): boolean {
   if (!isObject(a) || !isObject(b)) return a === b;
@@ -52,14 +50,16 @@ function agree(a: unknown, b: unknown): boolean {
 }
 
 /** Those that have the saved value or, if none does, that would but for fields that were added or removed since. */
-function nearest<T>(items: T[], partOf: (item: T) => unknown, json: unknown): T[] {
-  const same = items.filter((item) => isSaved(partOf(item), json));
-  return same.length > 0 ? same : items.filter((item) => agree(toJson(partOf(item)), json));
+function closestTo<T>(saved: unknown, items: T[], partOf: (item: T) => unknown): T[] {
+  const key = keyOf(saved);
+  const parts = items.map((item) => toJson(partOf(item)));
+  const same = items.filter((_, at) => keyOf(parts[at]) === key);
+  return same.length > 0 ? same : items.filter((_, at) => agree(parts[at], saved));
 }
 
 /** Those whose state is the saved one, if there are any: the others took a different step by the same name. */
 function likeliest(readings: Reading[], json: unknown): Reading[] {
-  const near = nearest(readings, ({ step }) => step.state, json);
+  const near = closestTo(json, readings, ({ step }) => step.state);
   return [
     ...new Map((near.length > 0 ? near : readings).map((reading) => [keyOf(reading.step.state), reading])).values(),
   ];
@@ -90,10 +90,8 @@ function judgeLasso(definition: Definition, property: string, trace: Trace): Ver
   return { ...ending, outcome: 'now-passes', reason: 'this behaviour is no longer fair' };
 }
 
-type SavedStep = SavedTrace['trace']['steps'][number];
-
 /** A string that is not among its binding's constants counts as missing, since ids get renamed too. */
-function hasBindings({ clauses }: Action, args: SavedStep['args']): boolean {
+function hasBindings({ clauses }: Action, args: object): boolean {
   return Object.entries(args).every(([name, value]) =>
     clauses.some(
       (clause) =>
@@ -107,9 +105,12 @@ function hasBindings({ clauses }: Action, args: SavedStep['args']): boolean {
 const outdated = (reason: string): Pick<Verdict, 'reason' | 'outdated'> => ({ reason, outdated: true });
 
 /** A step that the spec does not even have was most likely renamed, and says nothing of the bug. */
-function whyNot(named: readonly Action[], { action, args }: SavedStep): Pick<Verdict, 'reason' | 'outdated'> {
-  if (named.some((each) => hasBindings(each, args)))
-    return { reason: `${quote(action)} is not enabled with those arguments` };
+function whyNot(
+  action: string,
+  named: readonly Action[],
+  fitting: readonly Action[],
+): Pick<Verdict, 'reason' | 'outdated'> {
+  if (fitting.length > 0) return { reason: `${quote(action)} is not enabled with those arguments` };
   return outdated(`${quote(action)} ${named.length > 0 ? 'has other bindings now' : 'is no longer an action'}`);
 }
 
@@ -143,11 +144,13 @@ function rerun(definition: Definition, { property, trace: saved }: SavedTrace): 
       const inside = readings.filter(({ step }) => isWithinBounds(definition, step.state));
       const fitting = actions.filter((action) => hasBindings(action, wanted.args));
       for (current of inside)
-        for (const step of nearest([...stepsFrom(fitting, current.step.state)], ({ args }) => args, wanted.args))
+        for (const step of closestTo(wanted.args, [...stepsFrom(fitting, current.step.state)], ({ args }) => args))
           next.push({ step, before: current });
       if (next.length === 0) {
         const why =
-          inside.length === 0 ? { reason: 'the state before it is outside the bounds' } : whyNot(actions, wanted);
+          inside.length === 0
+            ? { reason: 'the state before it is outside the bounds' }
+            : whyNot(wanted.action, actions, fitting);
         return other ?? { outcome: 'impossible', property, step: taken + 1, ...why, trace: traceOf(readings[0]!) };
       }
       readings = likeliest(next, wanted.state);

@@ -62,8 +62,9 @@ export function applyEffect(point: Point, state: unknown): unknown {
     const next = immer.produce(state as object, (draft) => {
       const answer = runClause(point, draft);
       refusePromise(answer);
-      returnedAnother = !isDraft(answer) && looksLikeState(answer, state as object);
-      if (!isDraft(answer) && hasSameFields(answer, draft)) whole = normalize(answer);
+      if (isDraft(answer)) return;
+      if (hasSameFields(answer, draft)) whole = normalize(answer);
+      returnedAnother = looksLikeState(answer, state as object);
       // An array method that changed nothing may return an empty array.
       if (Array.isArray(answer) && answer.length === 0) returnedAnother = false;
     });

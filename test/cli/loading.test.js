@@ -1,8 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { symlinkSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { folderWith, hustings, inRepo } from '../support/cli.js';
+import { folderWith, hustings, inRepo, projectWith } from '../support/cli.js';
 
 const IMPORT = "import { defineSpec, model, ValueSet } from 'hustings';";
 const body = (effect = 's.seen.add({ n: ++s.n })', guard = 's.n < LIMIT') => `defineSpec('s', {}, () => {
@@ -121,8 +119,7 @@ it('the tsconfig is the one nearest the spec, whatever the working directory', (
 it.each(['use.ts', 'use.mts'])('under tsx in a CommonJS project, %s gets one copy of the library', (name) => {
   const use =
     "import { fuzz } from 'hustings';\nimport spec from './spec.ts';\nfuzz(spec.default ?? spec, { runs: 1 }).then(({ verdict }) => console.log(verdict));";
-  const cwd = folderWith({ [name]: use, 'spec.ts': source(), 'package.json': '{}', 'node_modules/keep': '' });
-  symlinkSync(inRepo(''), join(cwd, 'node_modules/hustings'));
+  const cwd = projectWith({ [name]: use, 'spec.ts': source(), 'package.json': '{}' });
   const { stdout, stderr } = spawnSync(inRepo('node_modules/.bin/tsx'), [name], { cwd, encoding: 'utf8' });
   expect(stdout + stderr).toBe('no-violation-found\n');
 });

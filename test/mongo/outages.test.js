@@ -1,13 +1,12 @@
-import { readdirSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { logsText } from '../../src/mongo/logs/describe.js';
 import { examineLogs } from '../../src/mongo/logs/examine.js';
-import { examine, fixture, linesOf } from './scenarios.js';
+import { unpainted } from '../../src/output/style.js';
+import { examine, filesIn, linesOf } from './scenarios.js';
 
-const filesOf = (name) => readdirSync(fixture(`outages/${name}`)).map((file) => fixture(`outages/${name}/${file}`));
 const outageIn = ({ elections }, term) => elections.find((each) => each.term === term).withoutPrimary;
 const about = (seconds) => ({ seconds: expect.closeTo(seconds, 0), isEstimate: true });
-const crashes = await examineLogs(filesOf('crashes'));
+const crashes = await examineLogs(filesIn('outages/crashes'));
 
 it.each([
   ['the primary and a secondary are killed', 2, 28.3],
@@ -25,15 +24,15 @@ it('gives a range when every member was killed', () => {
 });
 
 it('tells each start at its own time', () => {
-  const story = logsText(crashes, (_, text) => text);
+  const story = logsText(crashes, unpainted);
   expect(story).toMatch(/14:33:44.345Z +127.0.0.1:28100 starts\n.*14:34:34.863Z +127.0.0.1:28100 starts\n/);
   expect(story).toMatch(/after between 3.6 s and 4\d.\d s with no writable primary/);
 });
 
 it('times an outage from a shutdown that hands off to nobody', async () => {
-  const found = await examineLogs(filesOf('one-member'));
+  const found = await examineLogs(filesIn('outages/one-member'));
   expect(outageIn(found, 2)).toEqual({ seconds: 3.374, isEstimate: false });
-  expect(logsText(found, (_, text) => text)).toContain('shuts down');
+  expect(logsText(found, unpainted)).toContain('shuts down');
 });
 
 it('does not count the time of a primary whose log is missing', async () => {

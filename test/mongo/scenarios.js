@@ -10,7 +10,8 @@ export const fixture = (path) => inRepo(`test/fixtures/mongo/${path}`);
 export const SCENARIOS = JSON.parse(readFileSync(fixture('logs/expected.json'), 'utf8'));
 export const UNFORCED = Object.keys(SCENARIOS).filter((name) => !name.startsWith('forced'));
 
-export const filesOf = (name) => readdirSync(fixture(`logs/${name}`)).map((file) => fixture(`logs/${name}/${file}`));
+export const filesIn = (folder) => readdirSync(fixture(folder)).map((file) => fixture(`${folder}/${file}`));
+export const filesOf = (name) => filesIn(`logs/${name}`);
 export const linesOf = (name) =>
   filesOf(name).map((file) => gunzipSync(readFileSync(file)).toString().trimEnd().split('\n'));
 export const configOf = (name) => toConfig(SCENARIOS[name].config);

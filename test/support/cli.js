@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -27,6 +27,16 @@ export function folderWith(files = {}) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);
   }
+  return folder;
+}
+
+/** Such a folder, with this checkout, vitest and fast-check installed. */
+export function projectWith(files) {
+  const folder = folderWith(files);
+  mkdirSync(join(folder, 'node_modules'));
+  symlinkSync(inRepo(''), join(folder, 'node_modules/hustings'), 'junction');
+  for (const name of ['vitest', 'fast-check'])
+    symlinkSync(inRepo(`node_modules/${name}`), join(folder, 'node_modules', name), 'junction');
   return folder;
 }
 

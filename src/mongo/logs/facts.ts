@@ -70,8 +70,9 @@ export function only<Kind extends Fact['kind']>(events: readonly LogEvent[], kin
 export const selfIn = (fact: Fact): string | undefined =>
   fact.kind === 'self' ? fact.self : fact.kind === 'answer' ? fact.status.self : undefined;
 
-export const isStartOrStop = (fact: Fact): boolean =>
-  fact.kind === 'start' || (fact.kind === 'remark' && fact.means === 'shutdown');
+export const speaksOf = (fact: Fact, host: string | undefined): boolean => 'peer' in fact && fact.peer === host;
+export const isShutdown = (fact: Fact): boolean => fact.kind === 'remark' && fact.means === 'shutdown';
+export const isStartOrStop = (fact: Fact): boolean => fact.kind === 'start' || isShutdown(fact);
 
 export const isNamed = ({ host, source }: Segment): boolean => host !== source;
 export const hostOf = ({ segment }: LogEvent): string => segment.host;

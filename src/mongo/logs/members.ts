@@ -19,7 +19,8 @@ function statedHost({ events }: Segment, configs: Configs): string | undefined {
   const asksOthers = events.some(({ kind }) => kind === 'request' || kind === 'count');
   let own: string | undefined;
   for (const event of events) {
-    if (selfIn(event)) return selfIn(event);
+    const self = selfIn(event);
+    if (self) return self;
     if (own || (event.kind !== 'request' && event.kind !== 'own index')) continue;
     const { config, from } = configs.find(event.kind === 'request' ? event.request.config : undefined);
     // One that asks nobody for a vote is alone in its config, so if this one has other voters, it is not that config.
@@ -99,11 +100,13 @@ function inOrderOfWriting(segments: Segment[]): Segment[] {
 function inOrder(segments: Segment[]): Segment[] {
   const files = [...groupBy(segments, ({ source }) => source).values()].map(inOrderOfWriting);
   files.sort((a, b) => a[0]!.firstTime - b[0]!.firstTime || b.at(-1)!.lastTime - a.at(-1)!.lastTime);
+  const byTime = files.flat();
+  if (!termsFall(byTime)) return byTime;
   const firstTerms = new Map(
     files.map((file) => [file, file.reduce((least, each) => Math.min(least, spanOf(each)[0]), Infinity)]),
   );
   const byTerm = files.toSorted((a, b) => firstTerms.get(a)! - firstTerms.get(b)! || 0).flat();
-  return termsFall(files.flat()) && !termsFall(byTerm) ? byTerm : files.flat();
+  return termsFall(byTerm) ? byTime : byTerm;
 }
 
 const saysNothingOfWriter = (event: LogEvent): boolean =>

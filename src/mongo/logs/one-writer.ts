@@ -1,7 +1,7 @@
 // Lines do not say who wrote them. Those of two members, taken for one's, would look like a second vote.
 import { refuse } from '../../spec/arguments.js';
 import { quote } from '../../text/escape.js';
-import { type LogEvent, type Segment, selfIn } from './facts.js';
+import { type LogEvent, type Segment, selfIn, speaksOf } from './facts.js';
 
 /** The term in which it gives its one vote, to itself or to another. */
 function ballotIn(event: LogEvent): number | undefined {
@@ -20,7 +20,7 @@ export function requireOneWriter({ events, source }: Segment): void {
 
   // Until it has found itself in the config, a member might take its own name for a peer's.
   for (const event of naming?.kind === 'self' ? events.slice(events.indexOf(naming)) : events)
-    if ((selfIn(event) ?? self) !== self || ('peer' in event && event.peer === self))
+    if ((selfIn(event) ?? self) !== self || speaksOf(event, self))
       refuseAt(event, `cannot be by ${quote(self!)}, as others near it are`);
 
   let [lastTime, lastBallot] = [-Infinity, -Infinity];

@@ -1,5 +1,5 @@
 // How long there was no writable primary.
-import { type EventOf, hostOf, type LogEvent, type Segment } from './facts.js';
+import { type EventOf, hostOf, isShutdown, type LogEvent, type Segment } from './facts.js';
 import type { Round, Rounds } from './rounds.js';
 
 export interface Outage {
@@ -14,10 +14,10 @@ export interface Outage {
 class Reign {
   #steppedDown: number | undefined;
   #challenge: Round | undefined;
-  /** Times by which it was gone: as seen by members that stayed up, and by any. */
+  /** By when a member that stayed up had missed it. */
   #witnessed = Infinity;
-  #goneBy = Infinity;
-  readonly #restarted = new Set<string>();
+  /** By member: its first start since then. */
+  readonly #restarts = new Map<string, number>();
   readonly #stoodIn = new Set<number>();
 
   constructor(
@@ -36,11 +36,9 @@ class Reign {
     } else if (!primary) {
       if (stepsDown) this.#steppedDown ??= event.time;
     } else if (event.time <= primary.lastSeen) {
-      const shutsDown = event.kind === 'remark' && event.means === 'shutdown';
-      if (host === primary.host && (stepsDown || shutsDown)) this.#steppedDown ??= event.time;
+      if (host === primary.host && (stepsDown || isShutdown(event))) this.#steppedDown ??= event.time;
     } else if (event.kind === 'start') {
-      this.#restarted.add(host);
-      if (host === primary.host) this.#goneBy = Math.min(this.#goneBy, event.time);
+      this.#restarts.set(host, Math.min(this.#restarts.get(host) ?? Infinity, event.time));
     } else if (event.kind === 'peer' && event.peer === primary.host && event.state !== 'PRIMARY') {
       this.#sawGone(host, event.time);
     } else if (event.kind === 'remark' && event.means === 'timeout') {
@@ -52,7 +50,7 @@ class Reign {
   }
 
   #sawGone(witness: string, time: number): void {
-    if (!this.#restarted.has(witness)) this.#witnessed = Math.min(this.#witnessed, time);
+    if (!this.#restarts.has(witness)) this.#witnessed = Math.min(this.#witnessed, time);
   }
 
   /** A member that times out has heard from no primary for that long. */
@@ -73,7 +71,8 @@ class Reign {
     // One that logs again afterwards was frozen or cut off, so its last line says nothing.
     if (!primary || primary.lastSeen >= now) return { seconds: since(this.#lastHeard(challenge)), isEstimate: true };
     this.#sawGone(challenge.candidate, this.#lastHeard(challenge));
-    const goneBy = Math.max(primary.lastSeen, Math.min(this.#goneBy, this.#witnessed, challenge.start.time));
+    const restart = this.#restarts.get(primary.host) ?? Infinity;
+    const goneBy = Math.max(primary.lastSeen, Math.min(restart, this.#witnessed, challenge.start.time));
     if (this.#witnessed < Infinity) return { seconds: since(goneBy), isEstimate: true };
     return { seconds: since(primary.lastSeen), isEstimate: true, leastSeconds: since(goneBy) };
   }

@@ -1,7 +1,7 @@
 // The lines of one member, cut into segments. `docker compose logs` and `kubectl logs --prefix` put several in one file.
 import { refuse } from '../../spec/arguments.js';
 import { quote } from '../../text/escape.js';
-import { type Fact, type Segment, selfIn } from './facts.js';
+import { type Fact, type Segment, selfIn, speaksOf } from './facts.js';
 import { termsFall } from './spans.js';
 import { TextLines } from './text-lines.js';
 
@@ -22,7 +22,7 @@ interface Piece {
 
 const isOfAnother = (piece: Piece, host: string | undefined): boolean =>
   host !== undefined &&
-  (piece.self ? piece.self !== host : piece.segment.events.some((event) => 'peer' in event && event.peer === host));
+  (piece.self ? piece.self !== host : piece.segment.events.some((event) => speaksOf(event, host)));
 
 export class Source {
   readonly text = new TextLines();
