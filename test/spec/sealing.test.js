@@ -1,7 +1,11 @@
 // What a spec's function may not do, however it goes about it.
-import { randomBytes, randomInt, randomUUID } from 'node:crypto';
+import { createDiffieHellmanGroup, generateKeySync, pbkdf2Sync, randomBytes, randomInt, randomUUID } from 'node:crypto';
+import os from 'node:os';
+import { createHistogram } from 'node:perf_hooks';
 import { hrtime } from 'node:process';
 import { setTimeout as realTimeout } from 'node:timers';
+import v8 from 'node:v8';
+import { deflateSync } from 'node:zlib';
 import { fuzz, transitionSystem, ValueBag, ValueSet } from 'hustings';
 import _ from 'lodash';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -10,6 +14,7 @@ import { checkModel, refusal, specOf } from '../support/specs.js';
 
 const { random } = Math;
 const { now } = Date;
+const { freemem, uptime } = os;
 const KeptDate = Date;
 const keptNow = performance.now.bind(performance);
 
@@ -24,6 +29,8 @@ const FORBIDDEN = {
     () => randomBytes(1),
     () => crypto.randomUUID(),
     () => crypto.getRandomValues(new Uint8Array(1)),
+    () => generateKeySync('hmac', { length: 8 }),
+    () => createDiffieHellmanGroup('modp14').generateKeys(),
   ],
   'The time is no part of the state': [
     () => Date.now(),
@@ -42,6 +49,24 @@ const FORBIDDEN = {
     () => Date(0),
     () => performance.mark('now'),
     () => new Intl.DateTimeFormat().formatToParts(),
+    () => uptime(),
+    () => new Event('tick').timeStamp,
+    () => new PerformanceMark('now').startTime,
+    () => JSON.stringify(new PerformanceMark('now')),
+    () => performance.nodeTiming.duration,
+    () => JSON.stringify(performance.nodeTiming),
+    () => new File([], 'empty').lastModified,
+  ],
+  "The machine's load is no part of the state": [
+    () => freemem(),
+    () => os.cpus(),
+    () => os.loadavg(),
+    () => process.memoryUsage(),
+    () => process.memoryUsage.rss(),
+    () => process.resourceUsage(),
+    () => performance.eventLoopUtilization(),
+    () => v8.getHeapStatistics(),
+    () => createHistogram().recordDelta(),
   ],
   'model a wait as two actions': [
     () => Promise.resolve().then(() => {}),
@@ -85,6 +110,15 @@ it('refuses a fake clock and fake timers', async () => {
   onTestFinished(() => vi.useRealTimers());
   for (const deed of [() => Date.now(), () => new Date(), () => performance.now(), () => setTimeout(() => {})])
     expect((await refusal(checkModel({ n: 0 }, doneLate(deed)))).message).toMatch(/called/);
+});
+
+it.each([
+  () => deflateSync('text'),
+  () => pbkdf2Sync('word', 'salt', 1, 8, 'sha256'),
+  () => new EventTarget().dispatchEvent(new Event('tick')),
+  () => os.hostname(),
+])('allows %s, which only seems to be one of those', async (deed) => {
+  expect(await checkModel({ n: 0 }, doneLate(deed))).toMatchObject({ verdict: 'holds', states: 41 });
 });
 
 it('allows a fixed date, and logging, and leaves the globals as they were', async () => {

@@ -20,8 +20,11 @@ export function breakOnCalls(
     if (!mayBeKept || '_isMockFunction' in owner[key]!) continue;
     // The condition has the scope of Node's function, where even `Symbol` may be a variable that is gone.
     const call = `${handlerName}(${at})`;
-    const condition = takesDate ? `arguments.length === 0 && ${call}` : call;
-    session.ask('Debugger.setBreakpointOnFunctionCall', { objectId: session.idOf(owner[key]!), condition });
+    // `os.uptime` is a wrapper that most of Node's functions share, around one that a few others of `os` share.
+    const inner: object | undefined = Reflect.get(owner[key]!, 'withoutStackTrace');
+    const when = inner ? "fn.name === 'getUptime'" : takesDate ? 'arguments.length === 0' : 'true';
+    const objectId = session.idOf(inner ?? owner[key]!);
+    session.ask('Debugger.setBreakpointOnFunctionCall', { objectId, condition: `${when} && ${call}` });
   }
   return () => {
     session.ask('Debugger.disable');

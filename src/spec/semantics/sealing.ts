@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { clearTimeout, setTimeout } from 'node:timers';
 import { lazyInspector } from '../vetting/inspector.js';
-import { type Ambient, ASYNC_WORK, ambientFunctions } from './ambient.js';
+import { type Ambient, ASYNC_WORK, ambientFunctions, isSynchronous } from './ambient.js';
 import { BadAnswer } from './blame.js';
 import { breakOnCalls } from './breakpoints.js';
 
@@ -30,17 +30,19 @@ let idleTimer: NodeJS.Timeout | undefined;
 let removeBreakpoints: (() => void) | undefined;
 
 /** Printing reads the clock and queues work under some test runners, and that cannot affect the function. */
-function isForLogging(): boolean {
+const FOR_LOGGING = /node:(internal\/(console|streams|process\/warning)|net:|tty:)/;
+
+function isHarmless(): boolean {
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 40;
   const { stack = '' } = new Error();
   Error.stackTraceLimit = stackTraceLimit;
-  return /node:(internal\/(console|streams|process\/warning)|net:|tty:)/.test(stack);
+  return FOR_LOGGING.test(stack) || isSynchronous(stack);
 }
 
-/** Notes a forbidden call and returns the error to throw, unless the call was made for logging. */
+/** Notes a forbidden call and returns the error to throw, unless the call is harmless. */
 function note(complaint: string): BadAnswer | undefined {
-  return isSealed && !unsealed(isForLogging) ? (breach ??= new BadAnswer(complaint)) : undefined;
+  return isSealed && !unsealed(isHarmless) ? (breach ??= new BadAnswer(complaint)) : undefined;
 }
 
 function guarded(original: Ambient['owner'][string], { key, complaint, takesDate }: Ambient): unknown {
@@ -64,8 +66,9 @@ function guarded(original: Ambient['owner'][string], { key, complaint, takesDate
 /** Gives the property as it is, and as it is while a function is sealed. */
 function replacementFor(ambient: Ambient): Replacement {
   const original = Object.getOwnPropertyDescriptor(ambient.owner, ambient.key)!;
+  const read = original.get && (guarded(original.get, ambient) as () => unknown);
   function get(this: unknown): unknown {
-    return guarded(original.get!.call(this), ambient);
+    return ambient.isValue ? read!.call(this) : guarded(original.get!.call(this), ambient);
   }
   return {
     ...ambient,
