@@ -129,6 +129,22 @@ describe('refuses', () => {
     await expect(analyse(run)).rejects.toThrow(/listened for "reply" on an emitter that was made outside/);
   });
 
+  it.each([
+    ['an EventTarget', new EventTarget(), 'reply'],
+    ['an AbortSignal', new AbortController().signal, 'abort'],
+    ['a signal', process, 'SIGUSR2'],
+  ])('%s from outside, for which a single schedule waits', async (_, source, event) => {
+    // Node starts real I/O for the first listener of a signal, which would be refused anyway.
+    process.on('SIGUSR2', () => {});
+    onTestFinished(() => process.removeAllListeners('SIGUSR2'));
+    const run = (t) => t.choose('waits', [0, 1, 0]) && Promise.race([once(source, event), sleep(1)]);
+    await expect(checked(run)).rejects.toThrow(`listened for "${event}" on an emitter that was made outside`);
+  });
+
+  it("the real clock, in an event's time", async () => {
+    await expect(checked(() => new Event('tick').timeStamp)).rejects.toThrow('real clock, with Event.timeStamp.');
+  });
+
   it('false in the place of a throw', async () => {
     await expect(checked(async () => false)).rejects.toThrow(/returned false. To fail, it must throw/);
   });
@@ -239,6 +255,19 @@ describe('allows', () => {
       return (await Promise.all([once(bus, 'done'), t.task('worker', () => bus.emit('done', 1))])).join();
     };
     expect(await outcomesOf(run)).toEqual(['1,true']);
+  });
+
+  it('an EventTarget of its own, and a shared one or a signal on which it emits', async () => {
+    const bus = new EventTarget();
+    process.on('SIGUSR2', () => {});
+    onTestFinished(() => process.removeAllListeners('SIGUSR2'));
+    const run = async (t) => {
+      new (class extends EventTarget {})().addEventListener('never', () => {});
+      new AbortController().signal.onabort = () => {};
+      const emit = () => [bus.dispatchEvent(new Event('done')), process.emit('SIGUSR2')];
+      await Promise.all([once(bus, 'done'), once(process, 'SIGUSR2'), t.task('worker', emit)]);
+    };
+    expect(await checked(run)).toMatchObject({ verdict: 'holds', schedules: 1 });
   });
 
   it('the first use of Response', () => {

@@ -6,7 +6,7 @@ import { clearImmediate, clearTimeout } from 'node:timers';
 import { inspect, types } from 'node:util';
 import { promiseHooks } from 'node:v8';
 import { MessagePort } from 'node:worker_threads';
-import { type Ambient, ambientFunctions } from '../../spec/semantics/ambient.js';
+import { type Ambient, ambientFunctions, isSynchronous } from '../../spec/semantics/ambient.js';
 import { breakOnCalls } from '../../spec/semantics/breakpoints.js';
 import { deepSite, type Site } from '../../spec/site.js';
 import { lazyInspector } from '../../spec/vetting/inspector.js';
@@ -33,13 +33,9 @@ function nodeCallIn({ stack = '' }: Site): string | undefined {
   return /at (?:async |new )?(?:Object\.|Module\.)?(\S+) .*\(/.exec(frames.at(end < 0 ? -1 : end - 1)!)?.[1];
 }
 
-/** Node also makes a resource for some work that it finishes at once. */
-const isSynchronous = ({ stack = '' }: Site): boolean =>
-  /(Sync|\bsyncBufferWrapper) .*\(node:(zlib|internal\/crypto\/(?!random))/.test(stack);
-
 function refuseResource(run: Run, type: string): void {
   const site = deepSite();
-  if (isSynchronous(site)) return;
+  if (isSynchronous(site.stack ?? '')) return;
   const call = `${nodeCallIn(site) ?? type}()`;
   if (type === 'Timeout' || type === 'Immediate')
     run.refuse(`The scenario set a real timer, with ${call}. ${KEPT}`, site);
@@ -107,9 +103,10 @@ function replaceable({ owner, key, name }: Ambient): Replacement {
   return { owner, key, call };
 }
 
-function ambientComplaint({ name, kind }: Ambient, wasKept: boolean): string {
+function ambientComplaint({ name, kind, isValue }: Ambient, wasKept: boolean): string {
   if (kind === 'chance') return chanceComplaint(name, wasKept);
-  return `The scenario read the real clock, with ${name}(). ${wasKept ? KEPT_COPY : 'Use Date.now(), which is virtual.'}`;
+  const advice = wasKept ? KEPT_COPY : 'Use Date.now(), which is virtual.';
+  return `The scenario read the real clock, with ${name}${isValue ? '' : '()'}. ${advice}`;
 }
 
 /** V8 settles its promise later, and makes no resource for it. */
@@ -151,6 +148,7 @@ export function refusedFunctions(): Replacement[] {
       .map((each) => ({
         ...refusing(each.owner, each.key, ambientComplaint(each, false)),
         isHarmlessWithArgs: each.takesDate,
+        isValue: each.isValue,
       })),
     io(globalThis, 'fetch', 'fetch'),
     io(Socket.prototype, 'write', 'socket.write'),
@@ -171,8 +169,10 @@ let removeBreakpoints: () => void;
 /** A library may have kept the real clock or `Math.random`. Returns what ends the watch. */
 export function watchKeptFunctions(): () => void {
   const session = inspector();
+  // Asking after the machine is synchronous I/O, which a scenario may do.
+  const watched = (): Ambient[] => ambientFunctions().filter(({ kind }) => kind !== 'machine');
   if (session && watchers++ === 0)
-    removeBreakpoints = breakOnCalls(session, ambientFunctions(), '$hustingsOnEscape', (ambient) => {
+    removeBreakpoints = breakOnCalls(session, watched(), '$hustingsOnEscape', (ambient) => {
       controllingRun()?.refuse(ambientComplaint(ambient, true), deepSite());
     });
   return () => {

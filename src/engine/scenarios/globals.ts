@@ -19,6 +19,8 @@ export interface Replacement {
   /** For a class: the arguments that its constructor gets. */
   constructWith?(run: Run, args: unknown[]): unknown[];
   isHarmlessWithArgs?: boolean;
+  /** It is the property's getter that is replaced. */
+  isValue?: boolean;
 }
 
 /** A test's fake function knows its clock, and that keeps the real function. */
@@ -116,7 +118,7 @@ export class Globals {
       if (get && !set) {
         this.#changes.define(owner, key, {
           get() {
-            return standIn(get.call(this), each);
+            return each.isValue ? standIn(get, each).call(this) : standIn(get.call(this), each);
           },
         });
       } else if (typeof Reflect.get(owner, key) === 'function') {

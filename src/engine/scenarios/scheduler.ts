@@ -90,7 +90,16 @@ export class Scheduler {
   }
 
   /** Makes one run, for work that is being driven. It throws if the run is refused. */
-  run({ params, maxSteps }: Plan, chooser: Chooser, isRecorded = false): Run {
+  run(plan: Plan, chooser: Chooser, isRecorded = false): Run {
+    const run = this.#runOnce(plan, chooser, isRecorded);
+    if (this.usage.emitters.endRun() && !run.violation) {
+      this.#runOnce(plan, following(run.picks), false);
+      this.usage.emitters.endRun();
+    }
+    return run;
+  }
+
+  #runOnce({ params, maxSteps }: Plan, chooser: Chooser, isRecorded: boolean): Run {
     const { globals, settle } = this.#slice!;
     const recording = isRecorded ? new Recording() : undefined;
     this.#time.reset();
