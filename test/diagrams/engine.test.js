@@ -5,11 +5,12 @@ import german from '../../bench/specs/german.ts';
 import twophase from '../../bench/specs/twophase.ts';
 import blockingQueue from '../../examples/processes/blocking-queue.ts';
 import alternatingBit from '../../examples/refinement/alternating-bit.ts';
+import { checkWith } from '../../src/analyses/check/check.js';
 import { Scout } from '../../src/engine/diagrams/scout.js';
 import { Learner } from '../../src/engine/learning/learner.js';
 import { unpack } from '../../src/engine/packing/codec.js';
 import { checkReport } from '../../src/present/terminal/check.js';
-import { withoutWalks } from '../support/agreement.js';
+import { withoutAudits, withoutWalks } from '../support/agreement.js';
 import { essentials } from '../support/oracle.js';
 import { checkModel, refusal, specOf } from '../support/specs.js';
 
@@ -95,18 +96,54 @@ describe('a counterexample', () => {
     expect(properties[0].trace.steps.map(({ args }) => args.i)).toEqual(range(0, 39));
     expect(states).toBe(2 ** 40);
   });
+});
 
-  it('is found where a property tells symmetric ids apart', async () => {
-    const nodes = ids('n', 3);
-    const declare = (m) => {
+describe('a declared symmetry', () => {
+  const nodes = ids('n', 3);
+  const leading = (declare) =>
+    specOf({ leads: byId(nodes, () => false), leader: null }, (m) => {
       m.symmetric(nodes);
       m.action('lead')
         .for('i', nodes)
-        .do((s, { i }) => void (s.leads = byId(nodes, (j) => j === i)));
-      m.always('never the second', (s) => !s.leads.n2);
-    };
-    const { properties } = await checkModel({ leads: byId(nodes, () => false) }, declare, { engine });
+        .do((s, { i }) => void Object.assign(s, { leads: byId(nodes, (j) => j === i), leader: i }));
+      declare(m);
+    });
+  const lopsided = leading((m) => m.bound('not the last', (s) => s.leader !== 'n3'));
+  const ordered = leading((m) =>
+    m.always('one', (s) => nodes.every((i) => nodes.every((j) => !(i < j && s.leads[i] && s.leads[j])))),
+  );
+  const AS_IF_LARGE = { auditSymmetryUntil: 0, tryDiagramsAfter: 0 };
+
+  it('is refused if a property tells the ids apart, which is a violation without the symmetry', async () => {
+    const spec = leading((m) => m.always('never the second', (s) => !s.leads.n2));
+    await expect(check(spec, { engine })).rejects.toThrow(/"never the second" does not treat the symmetric ids alike/);
+    const { properties } = await check(spec, { engine, symmetry: false });
     expect(properties[0].trace.steps).toMatchObject([{ args: { i: 'n2' } }]);
+  });
+
+  it('is tested in every state of a small model, if no proof goes through', async () => {
+    expect(await check(ordered, { engine })).toMatchObject({ verdict: 'holds', engine, states: 4 });
+  });
+
+  it('must be proved in a large model', async () => {
+    withoutAudits();
+    for (const spec of [lopsided, ordered])
+      await expect(checkWith(spec, { engine }, AS_IF_LARGE)).rejects.toThrow(/may not treat .* add --no-symmetry/);
+    const proved = leading((m) => m.always('one', (s) => nodes.filter((i) => s.leads[i]).length < 2));
+    expect(await checkWith(proved, { engine }, AS_IF_LARGE)).toMatchObject({ verdict: 'holds', engine });
+  });
+
+  it('must be proved for the values that only the search finds', async () => {
+    withoutAudits();
+    const spec = leading((m) => m.always('any', (s) => String(s.leader).length > 0));
+    await expect(checkWith(spec, { engine }, AS_IF_LARGE)).rejects.toThrow(/may not treat/);
+  });
+
+  it('is by default left to the explicit engine, if it is not proved', async () => {
+    withoutAudits();
+    await expect(checkWith(lopsided, {}, AS_IF_LARGE)).rejects.toThrow(/"not the last" does not treat/);
+    const { engine: used, stats } = await checkWith(ordered, {}, AS_IF_LARGE);
+    expect([used, stats.diagrams.outcome]).toEqual(['explicit', 'unproved symmetry']);
   });
 });
 

@@ -85,4 +85,14 @@ describe.each(['specs', 'traps', 'verdicts'])('%s', (folder) => {
     if (liveness) expect(diagrams.message).toContain(`cannot check liveness, such as "${liveness[0].name}"`);
     else expect(diagrams).toEqual(await outcomeOn('explicit'));
   });
+
+  const falseSymmetries = rows.filter(([name, row]) => /symmetry[.-]/.test(name) && [row.exit].flat().includes(2));
+
+  it.each(falseSymmetries)('%s is refused alike by both engines', async (_, row) => {
+    const { spec, options } = await load(row);
+    const explicit = await refusal(check(spec, { ...options, engine: 'explicit' }));
+    await expect(check(spec, { ...options, engine: 'diagrams' })).rejects.toThrow(
+      new RegExp(`^${explicit.message.split(' does not')[0]} (does|may) not treat the symmetric ids alike`),
+    );
+  });
 });

@@ -1,5 +1,6 @@
 import type { Definition } from '../../spec/definition.js';
 import { DiagramSearch } from '../diagrams/diagrams.js';
+import { UnprovedSymmetry } from '../diagrams/symmetry.js';
 import { TooWide } from '../diagrams/workspace.js';
 import type { LevelSearch } from '../explicit/breadth-first.js';
 import { sizeOf } from '../formats/ranges.js';
@@ -57,6 +58,7 @@ export class Rival {
       });
     } catch (error) {
       if (error instanceof TooWide) outcome = 'too wide';
+      else if (error instanceof UnprovedSymmetry) outcome = 'unproved symmetry';
       else if (error instanceof Stop && error.reason === 'memory') outcome = 'no memory';
       else if (error instanceof Stop && error.reason === 'states') outcome = 'too many states';
       else throw error;

@@ -14,6 +14,7 @@ import { type DiagramStats, whyNotDiagrams } from '../strategy/engines.js';
 import type { Findings, SearchOptions, Strategy } from '../strategy/strategy.js';
 import { Effort, type Steps } from './effort.js';
 import { SetSearch } from './set-search.js';
+import { auditSymmetry, requireProvedChecks } from './symmetry.js';
 import { movers, type Tally, tally } from './tally.js';
 import { TooWide } from './workspace.js';
 
@@ -102,7 +103,11 @@ export class DiagramSearch {
       try {
         const model = new LearnedModel({ ...this.definition, groups: [] }, false, fallbacks, limits, profile, tuning);
         this.#search = new SetSearch(model, this.effort, this.options);
-        return yield* this.#findings(yield* this.#search.run());
+        // Most proofs that fail do so at once. Others fail on a value that only the search finds.
+        requireProvedChecks(this.definition, model);
+        const ending = yield* this.#search.run();
+        requireProvedChecks(this.definition, model);
+        return yield* this.#findings(ending);
       } catch (error) {
         // The spec's own overflows are reported as its errors, so this one is from a path of a tree that is as long as a state.
         if (error instanceof RangeError && /call stack/.test(error.message)) throw new TooWide();
@@ -153,10 +158,12 @@ export class DiagramSearch {
 }
 
 /** The strategy that searches sets of states. */
-export const diagrams: Strategy = async ({ definition }, options) => {
+export const diagrams: Strategy = async (model, options) => {
+  const { definition } = model;
   const obstacle = whyNotDiagrams(definition, options);
   if (obstacle) throw new SpecError(`Diagrams cannot ${obstacle.task}. ${obstacle.advice}`, { site: obstacle.site });
-  const search = new DiagramSearch(definition, options);
+  const isTested = definition.groups.length === 0 || (await auditSymmetry(model, options));
+  const search = new DiagramSearch(isTested ? { ...definition, groups: [] } : definition, options);
   const work = search.advance(
     () => true,
     () => options.onProgress({ states: search.size, depth: search.depth, phase: 'search' }),

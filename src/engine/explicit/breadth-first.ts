@@ -40,7 +40,7 @@ export abstract class LevelSearch {
   plan: Plan;
   /** The depth being expanded. */
   depth = -1;
-  beforeLevel: ((search: LevelSearch) => Work) | undefined;
+  beforeLevel: ((search: LevelSearch) => Work | undefined) | undefined;
 
   constructor(
     readonly model: LearnedModel,
@@ -76,7 +76,7 @@ export abstract class LevelSearch {
       const level = this.levels[this.depth]!;
       const tallies = { fired: [...this.fired], cut: [...this.cut] };
       if (level.length > 0) {
-        if (this.beforeLevel) yield* this.beforeLevel(this);
+        yield* this.beforeLevel?.(this) ?? [];
         yield* this.#expand(level);
       }
       this.plan = this.goals.withoutSettled(this.plan, this.depth);

@@ -18,7 +18,7 @@ const GRACE_SHARE = 0.1;
 const graceAfter = ({ seconds }: Limits): number => GRACE_SECONDS + GRACE_SHARE * seconds;
 
 /** The explicit strategy, with some other work before each level. */
-export function explicitWith(beforeLevel?: (search: LevelSearch) => Work): Strategy {
+export function explicitWith(beforeLevel?: (search: LevelSearch) => Work | undefined): Strategy {
   return async (model, options) => {
     const { limits, maxThreads } = options;
     const store = new StateStore(limits, model.tuning.compression);

@@ -4,7 +4,7 @@ import type { Check } from '../../spec/definition.js';
 import { checkCulprit } from '../../spec/semantics/blame.js';
 import type { Trace } from '../../spec/trace.js';
 import { ANSWERS, Orbits } from '../audit/orbits.js';
-import { whyAsymmetric } from '../audit/proof.js';
+import { mustBeSymmetric, whyAsymmetric } from '../audit/proof.js';
 import { Batch } from '../formats/batch.js';
 import type { Packed } from '../formats/packed.js';
 import { parentRowOf, ROWS } from '../formats/rows.js';
@@ -18,7 +18,7 @@ const BATCHES_PER_PAUSE = 64;
 /** Those of the checks whose source does not show that they treat the ids alike. */
 function unproved(model: LearnedModel, checks: readonly Check[]): Check[] {
   const { profile } = model;
-  const whyNot = whyAsymmetric(model);
+  const whyNot = whyAsymmetric(model.definition, model.layout);
   return checks.filter((check) => {
     const why = whyNot(check);
     const { label } = checkCulprit(check);
@@ -99,10 +99,9 @@ export function* requireSymmetricChecks(
   onCovered: (levels: number) => void,
 ): Work {
   const { definition, layout, checks } = search.model;
-  // The other kinds may name ids.
   const all = orbitsFor(
     search,
-    checks.filter((check) => check.kind !== 'sometimes' && check.kind !== 'observed' && !traces.has(check)),
+    checks.filter((check) => mustBeSymmetric(check) && !traces.has(check)),
   );
   if (all.length === 0) return onCovered(levelCount);
   const ofKind = (...kinds: Check['kind'][]): Orbits[] => all.filter(({ check }) => kinds.includes(check.kind));

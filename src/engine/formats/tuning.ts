@@ -28,6 +28,8 @@ export const TUNING = {
   circuits: { leastRows: 16, samples: 16, firstStride: 256, lastStride: 4096 },
   /** Diagrams are tried once more than this many states are stored. */
   tryDiagramsAfter: 200_000,
+  /** Before a search by diagrams alone, a declared symmetry is tested by an explicit search of this many states. */
+  auditSymmetryUntil: 10_000,
 };
 
 export type Tuning = typeof TUNING;

@@ -21,7 +21,7 @@ export function coverRenamings(
   { model, store }: Searched,
 ): Liveness[] {
   if (properties.length === 0) return [];
-  const why = whyAsymmetric(model);
+  const why = whyAsymmetric(model.definition, model.layout);
   const { group } = model.layout;
   let budget = BUDGET.least + BUDGET.perOrbit * states.length;
 

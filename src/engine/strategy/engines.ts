@@ -8,9 +8,10 @@ import type { SearchOptions } from './strategy.js';
 export interface DiagramStats {
   /**
    * They were `used` for the result, or the explicit search `ended first`. Or they were dropped, because a state was
-   * `too wide`, they had found more than `--max-states`, or there was `no memory` for them.
+   * `too wide`, they had found more than `--max-states`, there was `no memory` for them, or a
+   * property or a bound has an `unproved symmetry`, which only the explicit engine can test.
    */
-  outcome: 'used' | 'ended first' | 'too wide' | 'too many states' | 'no memory';
+  outcome: 'used' | 'ended first' | 'too wide' | 'too many states' | 'no memory' | 'unproved symmetry';
   /** The states that they had found, roughly. */
   states: number;
   /** The most that were in use at once. */

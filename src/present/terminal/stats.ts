@@ -22,6 +22,8 @@ const OUTCOMES = {
   'too wide': 'tried until a state had too many bits',
   'too many states': 'tried until they passed --max-states',
   'no memory': 'tried until memory ran short',
+  'unproved symmetry':
+    'dropped, since they cannot test that each property treats the ids alike. --no-symmetry allows them',
 };
 
 export function widestRows(fields: CheckResult['stats']['widestFields']): Row[] {
