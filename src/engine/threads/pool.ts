@@ -1,5 +1,3 @@
-import { createRequire } from 'node:module';
-import { Worker } from 'node:worker_threads';
 import { sharedInts } from '../formats/ints.js';
 import { ROWS } from '../formats/rows.js';
 import type { Tables } from '../formats/tables.js';
@@ -10,41 +8,33 @@ import { StoreUpdates } from '../store/updates.js';
 import type { StoreTables } from '../store/visited.js';
 import type { Job, RoundResult } from './job.js';
 import type { ReplicaData } from './replica.js';
+import { Thread } from './thread.js';
 import type { Order, WorkerData } from './worker.js';
 
+const REPLICA_YOUNG_MIB = 24;
+
 /** One worker thread, and what it has been sent so far. */
-class WorkerThread {
+class WorkerThread extends Thread<Order, RoundResult> {
   ready = false;
   readonly started: Promise<unknown>;
-  readonly worker: Worker;
-  readonly indexes = sharedInts(ROWS);
   #tables: Tables | undefined;
   #extent: Extent | undefined;
   readonly #updates = new StoreUpdates();
-  #failure: Error | undefined;
-  #waiting: { resolve(reply: unknown): void; reject(error: Error): void } | undefined;
 
-  constructor(tuning: Tuning, replica: ReplicaData | undefined) {
-    // Compiled JavaScript with no inherited flags, so that no test runner or loader has to understand it.
-    const file = createRequire(import.meta.url).resolve('#worker');
-    this.worker = new Worker(file, {
-      workerData: { tuning, replica, indexes: this.indexes } satisfies WorkerData,
-      execArgv: [],
-      env: {},
-      resourceLimits: { maxYoungGenerationSizeMb: replica ? 24 : 6 },
-    });
-    this.worker.on('message', (reply) => this.#waiting?.resolve(reply));
-    this.worker.on('error', (error) => this.#fail(error));
-    this.worker.on('exit', (code) => this.#fail(new Error(`A worker thread ended with code ${code}`)));
+  constructor(
+    tuning: Tuning,
+    replica: ReplicaData | undefined,
+    readonly indexes = sharedInts(ROWS),
+  ) {
+    super('#worker', { tuning, replica, indexes } satisfies WorkerData, replica && REPLICA_YOUNG_MIB);
     // A worker that failed to start counts as ready, so that the next round says why.
-    this.started = this.#reply()
+    this.started = this.nextReply()
       .catch(() => {})
       .then(() => (this.ready = true));
   }
 
   run(job: Job, tables: Tables | Layout, store: StoreTables): Promise<RoundResult> {
-    this.worker.postMessage({ job, news: this.#newsOf(tables), store: this.#updates.next(store) } satisfies Order);
-    return this.#reply() as Promise<RoundResult>;
+    return this.ask({ job, news: this.#newsOf(tables), store: this.#updates.next(store) });
   }
 
   #newsOf(tables: Tables | Layout): Order['news'] {
@@ -52,18 +42,6 @@ class WorkerThread {
     const news = writeLayout(tables, this.#extent);
     this.#extent = extentOf(tables);
     return news;
-  }
-
-  #reply(): Promise<unknown> {
-    return new Promise((resolve, reject) => {
-      if (this.#failure) reject(this.#failure);
-      this.#waiting = { resolve, reject };
-    });
-  }
-
-  #fail(error: Error): void {
-    this.#failure ??= error;
-    this.#waiting?.reject(this.#failure);
   }
 }
 
