@@ -18,7 +18,7 @@ import { Orbits } from '../../src/engine/audit/orbits.js';
 import { Expansion } from '../../src/engine/directory/jobs/expansion.js';
 import { Slice } from '../../src/engine/directory/jobs/slice.js';
 import { readTables, writeTables } from '../../src/engine/directory/jobs/snapshot.js';
-import { FileReader, withWriter } from '../../src/engine/directory/storage/files.js';
+import { closing, FileReader, Writer } from '../../src/engine/directory/storage/files.js';
 import { writeManifest } from '../../src/engine/directory/storage/manifest.js';
 import { Batch } from '../../src/engine/formats/batch.js';
 import { Restart } from '../../src/engine/packing/restart.js';
@@ -208,7 +208,7 @@ describe('damage', () => {
     const read = (tables) =>
       readTables(
         new FileReader(folder),
-        withWriter(folder, (to) => writeTables(to, tables)),
+        closing(new Writer(folder), (to) => writeTables(to, tables)),
       );
     const tables = { cells: { words: 2, bits: new Int32Array([1, 2, 3]) }, trees: [new Uint8Array([4])] };
     expect(read(tables)).toEqual(tables);

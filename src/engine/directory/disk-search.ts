@@ -20,7 +20,7 @@ import { Passes } from './passes.js';
 import { Snapshots } from './snapshots.js';
 import type { Directory } from './storage/directory.js';
 import { DiskStore } from './storage/disk-store.js';
-import { Writer } from './storage/files.js';
+import { closing, Writer } from './storage/files.js';
 import { filesOf, type SavedLevel } from './storage/manifest.js';
 import { type Run, RunReader } from './storage/runs.js';
 import { type DiskTuning, within } from './tuning.js';
@@ -167,14 +167,12 @@ export class DiskSearch extends LevelSearch {
     const all = new DiskStore(reader.folder);
     const batch = new Batch(this.plan);
     all.add(runs);
-    try {
+    closing(all.reader, () => {
       for (let index = 0; index < all.size; index += Math.ceil(all.size / SAMPLED_STATES)) {
         const state = all.state(index, model.layout.words);
         const again = representativeOf(model, batch, unpack(model.layout, state));
         if (again.some((word, at) => word !== (state[at] ?? 0))) throw new Restart();
       }
-    } finally {
-      all.reader.close();
-    }
+    });
   }
 }

@@ -5,7 +5,7 @@ import { merge } from './jobs/merge.js';
 import { MAX_SPILL_BITS, type Spill } from './jobs/spill.js';
 import { StateTable } from './jobs/state-table.js';
 import type { DiskStore } from './storage/disk-store.js';
-import { type Writer, withWriter } from './storage/files.js';
+import { closing, Writer } from './storage/files.js';
 import { bitsFor } from './storage/hash.js';
 import { type Run, RunReader, RunWriter, statesIn } from './storage/runs.js';
 import { type DiskTuning, within } from './tuning.js';
@@ -61,7 +61,7 @@ export class Merger {
     if (store.size * StateTable.bytesPerState(words) > this.bytes.held) this.#held = undefined;
     if (offered === 0) return [];
     const inputs: MergeInputs = { candidates, seen: store.runs };
-    const extent = withWriter(folder, (writer) => writer.writeExtent([Buffer.from(JSON.stringify(inputs))]));
+    const extent = closing(new Writer(folder), (writer) => writer.writeExtent([Buffer.from(JSON.stringify(inputs))]));
     const total = offered + store.size;
     const partBits = bitsFor(total, within(tuning.mergeStates, total / (4 * (dispatcher.runner?.size ?? 0))));
     const groupBits = Math.max(
@@ -79,34 +79,19 @@ export class Merger {
       if (dispatcher.runner && partBits > 0) {
         while (!dispatcher.hasRoom) yield* dispatcher.collect(true);
         dispatcher.send<Run[]>(job, (runs) => (parts[first] = runs));
-      } else parts[first] = yield* this.#mergeHere(job);
+      } else parts[first] = yield* merge(folder, job, () => dispatcher.heed());
     }
     while (dispatcher.open > 0) yield* dispatcher.collect(true);
     return parts.flat();
   }
 
-  *#mergeHere(job: MergeJob): Work<Run[]> {
-    const steps = merge(this.store.reader.folder, job);
-    try {
-      for (let step = steps.next(); ; step = steps.next()) {
-        if (step.done) return step.value;
-        yield* this.dispatcher.heed();
-      }
-    } finally {
-      steps.return([]);
-    }
-  }
-
   #heldTable(words: number): StateTable {
     if (this.#held?.words !== words) [this.#held, this.#heldRuns] = [new StateTable(words), 0];
     const { runs } = this.store;
-    const reader = new RunReader(this.store.reader.folder);
-    try {
+    closing(new RunReader(this.store.reader.folder), (reader) => {
       for (; this.#heldRuns < runs.length; this.#heldRuns++)
-        for (const { states, count } of reader.blocks(runs[this.#heldRuns]!, words)) this.#held.add(states, count);
-    } finally {
-      reader.close();
-    }
+        for (const { states, count } of reader.blocks(runs[this.#heldRuns]!, words)) this.#held!.add(states, count);
+    });
     return this.#held;
   }
 }

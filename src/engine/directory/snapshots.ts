@@ -4,7 +4,7 @@ import { now } from '../limits/clock.js';
 import type { Snapshot } from './jobs/job.js';
 import { writeTables } from './jobs/snapshot.js';
 import type { Directory } from './storage/directory.js';
-import { randomName, withWriter } from './storage/files.js';
+import { closing, randomName, Writer } from './storage/files.js';
 
 /** Copies of the tables, for jobs. The main thread goes on learning meanwhile, since jobs never see its own. */
 export class Snapshots {
@@ -32,7 +32,7 @@ export class Snapshots {
     if (!this.#latest || (this.#latest.tables !== tables && this.#credit <= 0)) {
       this.expire();
       const started = now();
-      const extent = withWriter(this.directory.folder, (writer) => writeTables(writer, tables));
+      const extent = closing(new Writer(this.directory.folder), (writer) => writeTables(writer, tables));
       this.#latest = { snapshot: { model: this.#model, serial: ++this.#serial, extent }, tables };
       this.#users.set(this.#latest.snapshot, 1);
       this.#credit = now() - started;

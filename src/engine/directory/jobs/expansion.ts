@@ -2,6 +2,7 @@ import { Batch, type Plan, type Stepper } from '../../formats/batch.js';
 import { lowestBit } from '../../formats/ints.js';
 import { ROWS } from '../../formats/rows.js';
 import type { Expander } from '../../stepping/expander.js';
+import { closing } from '../storage/files.js';
 import type { Tally } from '../storage/manifest.js';
 import { RunReader } from '../storage/runs.js';
 import type { Expanded, Pass } from './job.js';
@@ -70,14 +71,8 @@ export class Expansion {
       if (pass.store) spill.add(batch.successors, batch.count, batch.words);
       return;
     }
-    if (this.#targets?.words !== batch.words) {
-      const reader = new RunReader(this.folder);
-      try {
-        this.#targets = new Targets(reader, pass, batch.words);
-      } finally {
-        reader.close();
-      }
-    }
+    if (this.#targets?.words !== batch.words)
+      this.#targets = closing(new RunReader(this.folder), (reader) => new Targets(reader, pass, batch.words));
     this.#targets.markParents(batch, spill);
   }
 

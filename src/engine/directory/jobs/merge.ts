@@ -1,6 +1,7 @@
 // Delayed detection of duplicates: the successors of a whole level are compared with what has been seen, one group of
 // hashes at a time, so that every file is read in order and only one group's candidates are in memory.
 
+import type { Work } from '../../limits/work.js';
 import { Writer } from '../storage/files.js';
 import { rescale } from '../storage/hash.js';
 import { type Run, RunReader, RunWriter } from '../storage/runs.js';
@@ -23,8 +24,9 @@ function markSeen(table: StateTable, states: Int32Array, count: number, seen: Ui
   for (let at = 1; at < end; at += 2) seen[hits[at]!] = 1;
 }
 
-/** It yields often, so that the main thread can heed its limits. */
-export function* merge(folder: string, { inputs, part, words, groupBits, bits }: MergeJob): Generator<void, Run[]> {
+/** It calls `heed` often, so that the main thread can heed its limits. Without that, nothing here waits. */
+export function* merge(folder: string, job: MergeJob, heed?: () => Work): Work<Run[]> {
+  const { inputs, part, words, groupBits, bits } = job;
   const [reader, writer] = [new RunReader(folder), new Writer(folder)];
   try {
     const { candidates, seen }: MergeInputs = JSON.parse(Buffer.from(reader.readExtent(inputs)).toString());
@@ -40,7 +42,7 @@ export function* merge(folder: string, { inputs, part, words, groupBits, bits }:
       for (const run of table.size > 0 ? seen : []) {
         for (const { states, count } of reader.blocks(run, words, group)) {
           markSeen(table, states, count, isSeen);
-          yield;
+          if (heed) yield* heed();
         }
       }
       fresh.add(table.states, keepUnseen(table, isSeen), group);

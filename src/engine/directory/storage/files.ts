@@ -70,13 +70,12 @@ export class Writer {
   }
 }
 
-/** Gives `write` a new file, and closes it afterwards. */
-export function withWriter<T>(folder: string, write: (writer: Writer) => T): T {
-  const writer = new Writer(folder);
+/** Gives `use` a reader or a writer, and closes it afterwards. */
+export function closing<File extends Writer | FileReader, T>(file: File, use: (file: File) => T): T {
   try {
-    return write(writer);
+    return use(file);
   } finally {
-    writer.close();
+    file.close();
   }
 }
 
