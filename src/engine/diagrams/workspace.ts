@@ -1,11 +1,10 @@
 import { SpecError } from '../../spec/errors.js';
-import { attemptsFrom } from '../../spec/semantics/assertions.js';
 import { EngineFault } from '../audit/state-audit.js';
+import { throwsIn } from '../explicit/throws.js';
 import type { Plan } from '../formats/batch.js';
-import { AHEAD, actionThrew, findingOf } from '../formats/findings.js';
+import { actionThrew } from '../formats/findings.js';
 import type { Packed } from '../formats/packed.js';
 import type { LearnedModel } from '../learning/learned-model.js';
-import { unpack } from '../packing/codec.js';
 import { COST, type Effort, type Steps } from './effort.js';
 import { Encoding } from './encoding.js';
 import { type Diagram, EMPTY, type NodeTable } from './node-table.js';
@@ -108,7 +107,7 @@ export class Workspace {
   *examine(states: Diagram, plan: Plan): Steps<{ missed: Diagram; found: Map<number, Diagram> }> {
     const { table, effort } = this;
     const { missed, found } = yield* this.symbolic.examine(states, plan);
-    const [threw, failed] = [actionThrew(plan.checks.length), findingOf(plan.checks.length, AHEAD)];
+    const threw = actionThrew(plan.checks.length);
     const throwing = found.get(threw);
     if (throwing === undefined) return { missed, found };
     found.delete(threw);
@@ -116,7 +115,8 @@ export class Workspace {
       let rest = yield* effort.perform(() => and(table, throwing, path));
       while (rest !== EMPTY) {
         const state = this.pick(rest);
-        const findings = this.#throwsIn(state).map((isAssertion) => (isAssertion ? failed : threw));
+        const { findings, stepsTaken } = throwsIn(this.model, state);
+        effort.charge((1 + stepsTaken) * COST.plainStep);
         // One state speaks for its whole path, unless it throws both kinds of thing.
         const settled = findings.length === 1 ? rest : this.encoding.setOf(state);
         for (const finding of findings)
@@ -125,15 +125,5 @@ export class Workspace {
       }
     }
     return { missed, found };
-  }
-
-  /** Has true if an action fails an assertion there, and false if one throws anything else, or should have. */
-  #throwsIn(state: Packed): boolean[] {
-    const { definition, layout } = this.model;
-    let threw = false;
-    const steps = [...attemptsFrom(definition.actions, unpack(layout, state), () => (threw = true))];
-    this.effort.charge((1 + steps.length) * COST.plainStep);
-    const failed = steps.some(({ failure }) => failure);
-    return failed && threw ? [true, false] : [failed];
   }
 }

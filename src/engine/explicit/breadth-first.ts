@@ -1,12 +1,10 @@
-import { attemptsFrom } from '../../spec/semantics/assertions.js';
 import { Auditor, type StoredStates } from '../audit/auditor.js';
 import { Batch, type Plan } from '../formats/batch.js';
-import { AHEAD, actionThrew, findingOf } from '../formats/findings.js';
+import { actionThrew } from '../formats/findings.js';
 import { append, type Ranges, sizeOf } from '../formats/ranges.js';
 import type { LearnedModel } from '../learning/learned-model.js';
 import type { Limits } from '../limits/limits.js';
 import type { Work } from '../limits/work.js';
-import { unpack } from '../packing/codec.js';
 import type { StateStore } from '../store/state-store.js';
 import type { Horizon } from '../strategy/strategy.js';
 import type { RoundResult, Task } from '../threads/job.js';
@@ -14,6 +12,7 @@ import type { Scheduler } from '../threads/scheduler.js';
 import { Goals } from './goals.js';
 import { StepKeeper } from './linking.js';
 import { type GoalMarks, Marks } from './marks.js';
+import { throwsIn } from './throws.js';
 
 /** The search ran out of states, found a fault or all that it sought, or reached its limit on depth. */
 export type Ending = 'complete' | 'answered' | 'depth';
@@ -143,14 +142,9 @@ export abstract class LevelSearch {
     if (!isAudited) this.auditor.earn(steps, runs);
   }
 
-  /** The trees say only that an action throws in a state. The plain semantics tells a failed assertion from an error. */
   #addThrow(index: number): void {
-    const { checks, definition, layout } = this.model;
-    let threw = false;
-    const state = unpack(layout, this.store.state(index, layout.words));
-    const failed = [...attemptsFrom(definition.actions, state, () => (threw = true))].some(({ failure }) => failure);
-    if (failed) this.goals.add(findingOf(checks.length, AHEAD), index, this.depth);
-    if (threw || !failed) this.goals.add(actionThrew(checks.length), index, this.depth);
+    const { findings } = throwsIn(this.model, this.store.state(index, this.model.layout.words));
+    for (const finding of findings) this.goals.add(finding, index, this.depth);
   }
 }
 

@@ -6,7 +6,7 @@ import { SpecError } from '../errors.js';
 import { recording, type StepRecord } from '../record.js';
 import type { Step, Trace } from '../trace.js';
 import type { Point } from './clauses.js';
-import { applyEffect, enabledPoints, toStep } from './plain.js';
+import { applyEffect, takeEach, toStep } from './plain.js';
 
 /** The property that every spec has without declaring it. A step violates it, so its test is true of any state. */
 export const ASSERTION: Check = { kind: 'assertion', name: 'assertion', test: () => true, site: {} };
@@ -39,18 +39,7 @@ export function* attemptsFrom(
   state: unknown,
   onError?: (error: unknown) => void,
 ): Generator<Step> {
-  for (const action of actions) {
-    for (const point of enabledPoints(action, state, onError)) {
-      let step: Step | undefined;
-      try {
-        step = attemptAt(point, state);
-      } catch (error) {
-        if (!onError) throw error;
-        onError(error);
-      }
-      if (step) yield step;
-    }
-  }
+  for (const action of actions) yield* takeEach(action, state, attemptAt, onError);
 }
 
 /** A step that fails an assertion leads nowhere, so it can only be the last. */

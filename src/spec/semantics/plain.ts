@@ -75,21 +75,27 @@ export function stepAt(point: Point, state: unknown): Step {
   return toStep(take(point, state));
 }
 
-/** The states that an action leads to, each with the choices made. */
-export function* successorsBy(
+/** What `takeAt` gives at each point where an action is enabled. If `onError` returns, that point is skipped. */
+export function* takeEach<T extends object>(
   action: Action,
   state: unknown,
+  takeAt: (point: Point, state: unknown) => T,
   onError: (error: unknown) => void = rethrow,
-): Generator<Taken> {
+): Generator<T> {
   for (const point of enabledPoints(action, state, onError)) {
-    let taken: Taken | undefined;
+    let taken: T | undefined;
     try {
-      taken = take(point, state);
+      taken = takeAt(point, state);
     } catch (error) {
       onError(error);
     }
     if (taken) yield taken;
   }
+}
+
+/** The states that an action leads to, each with the choices made. */
+export function successorsBy(action: Action, state: unknown, onError?: (error: unknown) => void): Generator<Taken> {
+  return takeEach(action, state, take, onError);
 }
 
 /** The steps from `state`, in the order of the actions and then of their domains. */
