@@ -60,7 +60,7 @@ export const OPTION_RULES: Record<keyof CheckOptions, Rule> = {
   engine: [`one of ${ENGINES.join(', ')}`, (value) => ENGINES.includes(value as Engine)],
   workers: [`a whole number from 1 to ${MAX_WORKERS}`, (value) => COUNT[1](value) && (value as number) <= MAX_WORKERS],
   continue: FLAG,
-  maxDepth: [WHOLE[0], (value) => value === Infinity || WHOLE[1](value)],
+  maxDepth: WHOLE,
   maxStates: [COUNT[0], (value) => value === Infinity || COUNT[1](value)],
   maxTime: POSITIVE,
   maxMemory: POSITIVE,

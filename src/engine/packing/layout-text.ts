@@ -2,8 +2,7 @@
 
 import { keyOf } from '../../values/key.js';
 import { valueOfKey } from '../../values/parse-key.js';
-import type { Group } from './group.js';
-import { Layout } from './layout.js';
+import type { Layout } from './layout.js';
 import { Fallbacks } from './restart.js';
 
 /** How much a layout holds: the count of each cell's values, and of the bits. */
@@ -31,11 +30,4 @@ type Parts = Parameters<Layout['restore']>;
 export function parseLayout(text: string): { values: Parts[0]; bits: Parts[1]; fallbacks: Fallbacks } {
   const { values, bits, ...fallbacks } = valueOfKey(text) as { values: Parts[0]; bits: Parts[1] };
   return { values, bits, fallbacks: Object.assign(new Fallbacks(), fallbacks) };
-}
-
-export function readLayout(text: string, initials: readonly unknown[], group: Group): Layout {
-  const { values, bits, fallbacks } = parseLayout(text);
-  const layout = new Layout(initials, group, fallbacks);
-  layout.restore(values, bits);
-  return layout;
 }

@@ -1,14 +1,11 @@
 import { quote } from '../../values/text/escape.js';
 import { refuse } from '../arguments.js';
-import { FLAG, FUNCTION, OBJECT, type Rule, validateOptions } from '../options.js';
+import { FLAG, FUNCTION, OBJECT, type Rule, validateOptions, WHOLE } from '../options.js';
 import type { ClusterOptions, Faults, NetworkOptions } from './options.js';
 import type { Protocol } from './state.js';
 
 const isTime = (value: unknown): value is number => Number.isFinite(value) && (value as number) >= 0;
-const BUDGET: Rule = [
-  'a whole number, or Infinity',
-  (value) => value === Infinity || (isTime(value) && Number.isInteger(value)),
-];
+const BUDGET: Rule = ['a whole number, or Infinity', WHOLE[1]];
 const LENGTH: Rule = [
   'a time, or its least and then its most',
   (value) =>
