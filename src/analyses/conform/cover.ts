@@ -30,7 +30,7 @@ function graphOf<P>(simulator: Simulator<P>, maxTransitions: number): Node<P>[] 
       nodes.set(key, { position, initial, path: { state: position }, edges: [], uncovered: new Set() });
     return nodes.get(key)!;
   }
-  for (let initial = 0; initial < simulator.initialCount; initial++) nodeAt(simulator.start(initial), initial);
+  for (const initial of simulator.definition.initials.keys()) nodeAt(simulator.start(initial), initial);
   let transitions = 0;
   for (const from of nodes.values()) {
     const { moves, follow } = simulator.visit(from.position);

@@ -5,10 +5,8 @@ import { attemptAt, failureOf } from '../../spec/semantics/assertions.js';
 import { startingInBounds } from '../../spec/semantics/faults.js';
 import type { Spec } from '../../spec/spec.js';
 import type { Step } from '../../spec/trace.js';
-import { explain } from '../../traces/evidence.js';
 import { OPTION_RULES } from '../check/options.js';
-import type { PropertyResult } from '../check/result.js';
-import type { Counterexample } from '../fuzz/counterexample.js';
+import { type Counterexample, described } from '../fuzz/counterexample.js';
 import { SEED, TRACE_STEPS } from '../fuzz/options.js';
 import { PlainSimulator, traceOf } from '../fuzz/plain-simulator.js';
 import { runProperty } from '../fuzz/run-property.js';
@@ -57,11 +55,6 @@ export async function runTraces(
   let traces = 0;
   let smallest: Departure | Counterexample | undefined;
 
-  function described({ property, trace }: Counterexample): PropertyResult {
-    const explanation = limits.watch(() => explain(definition, property, trace));
-    return { name: property.name, kind: property.kind, verdict: 'violated', trace, ...explanation } as PropertyResult;
-  }
-
   async function conforms(walk: Walk<Step>): Promise<boolean> {
     const violation = limits.watch(() => firstViolation(definition, traceOf(walk)));
     const { initial, steps } = violation?.trace ?? traceOf(walk);
@@ -77,7 +70,7 @@ export async function runTraces(
   }
   await runProperty(new Walks(simulator, maxSteps), conforms, { seed, runs: cover?.length ?? runs, examples: cover });
   const departure = smallest && 'expected' in smallest ? smallest : undefined;
-  const violation = smallest && 'property' in smallest ? described(smallest) : undefined;
+  const violation = smallest && !departure && limits.watch(() => described(definition, smallest as Counterexample));
   return {
     spec: name,
     params,

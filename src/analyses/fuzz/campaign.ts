@@ -7,9 +7,8 @@ import { validateOptions } from '../../spec/options.js';
 import { selectProperties } from '../../spec/select.js';
 import { startingInBounds } from '../../spec/semantics/faults.js';
 import type { Params, Spec } from '../../spec/spec.js';
-import { explain } from '../../traces/evidence.js';
 import { quote } from '../../values/text/escape.js';
-import { counterexampleOf } from './counterexample.js';
+import { counterexampleOf, described } from './counterexample.js';
 import { Coverage } from './coverage.js';
 import { drawnParams, fixedParams } from './drawn-params.js';
 import { LearnedSimulator } from './learned-simulator.js';
@@ -60,15 +59,7 @@ function runsOf(spec: Spec, options: FuzzOptions, limits: Limits, coverage: Cove
 
 function violationIn({ simulator, walk, params }: Run): FuzzedProperty {
   try {
-    const { property, trace } = counterexampleOf(simulator, walk);
-    const { name, kind } = property;
-    return {
-      name,
-      kind,
-      verdict: 'violated',
-      trace,
-      ...explain(simulator.definition, property, trace),
-    } as FuzzedProperty;
+    return described(simulator.definition, counterexampleOf(simulator, walk)) as FuzzedProperty;
   } catch (error) {
     rethrowWithParams(error, params);
   }

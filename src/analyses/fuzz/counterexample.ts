@@ -7,13 +7,21 @@ import { impure } from '../../spec/semantics/blame.js';
 import { isWithinBounds, violatedAt } from '../../spec/semantics/faults.js';
 import { stepsFrom } from '../../spec/semantics/plain.js';
 import { statesOf, type Trace } from '../../spec/trace.js';
+import { explain } from '../../traces/evidence.js';
 import { equal } from '../../values/compare.js';
+import type { PropertyResult } from '../check/result.js';
 import { FAULT, type LearnedSimulator } from './learned-simulator.js';
 import { retrace, type Walk } from './simulator.js';
 
 export interface Counterexample {
   property: Check;
   trace: Trace;
+}
+
+/** A counterexample as a result shows it. */
+export function described(definition: Definition, { property, trace }: Counterexample): PropertyResult {
+  const kind = property.kind as PropertyResult['kind'];
+  return { name: property.name, kind, verdict: 'violated', trace, ...explain(definition, property, trace) };
 }
 
 const unrepeatable = (): SpecError => impure({ label: 'An action or a property', site: {} });

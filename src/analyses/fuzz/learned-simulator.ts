@@ -20,8 +20,6 @@ export const FAULT: Packed = new Int32Array(0);
 
 /** Steps by the learned transitions. It runs only the effects that a walk takes, and bars steps that change nothing. */
 export class LearnedSimulator implements Simulator<Packed> {
-  readonly initialCount: number;
-  readonly actionCount: number;
   readonly counts: CheckCounts;
   /** Changes whenever states get a new packing. */
   restarts = 0;
@@ -41,8 +39,6 @@ export class LearnedSimulator implements Simulator<Packed> {
     readonly definition: Definition,
     private readonly limits: Limits,
   ) {
-    this.initialCount = definition.initials.length;
-    this.actionCount = definition.actions.length;
     this.rebuild();
     const { checks } = this.model;
     this.counts = { met: new Uint8Array(checks.length), cut: new Float64Array(checks.length) };
@@ -126,7 +122,10 @@ export class LearnedSimulator implements Simulator<Packed> {
   private rebuild(): void {
     const tagged = { ...this.definition, actions: this.definition.actions.map(withArgumentsTag), groups: [] };
     this.model = new LearnedModel(tagged, false, this.fallbacks, this.limits);
-    this.batch = new Batch({ checks: this.model.checks.map((check) => check.kind), actionCount: this.actionCount });
+    this.batch = new Batch({
+      checks: this.model.checks.map((check) => check.kind),
+      actionCount: tagged.actions.length,
+    });
     this.model.learner.stopsAtEffects = true;
     const { trees } = this.model.expander;
     const learnMisses = trees.onMiss!;

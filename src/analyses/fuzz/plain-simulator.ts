@@ -9,17 +9,11 @@ import { type Expansion, moveOf, type Simulator, type Walk } from './simulator.j
 
 /** Walks in the plain semantics. Steps that change nothing are moves too, since real code may differ just there. */
 export class PlainSimulator implements Simulator<Step> {
-  readonly initialCount: number;
-  readonly actionCount: number;
-
   constructor(
-    private readonly definition: Definition,
+    readonly definition: Definition,
     private readonly limits?: Limits,
     private readonly take: typeof stepAt = stepAt,
-  ) {
-    this.initialCount = definition.initials.length;
-    this.actionCount = definition.actions.length;
-  }
+  ) {}
 
   start(initial: number): Step {
     return { action: '', args: {}, state: this.definition.initials[initial] };

@@ -1,4 +1,5 @@
 import { hashText } from '../../engine/formats/ints.js';
+import type { Definition } from '../../spec/definition.js';
 import { withoutNumbers } from '../../values/key.js';
 
 /** An action with its arguments. */
@@ -31,8 +32,7 @@ export interface Expansion<P> {
 
 /** Steps a model, one state at a time. A position, of type `P`, is the form in which it holds a state. */
 export interface Simulator<P> {
-  readonly initialCount: number;
-  readonly actionCount: number;
+  readonly definition: Definition;
   start(initial: number): P;
   visit(position: P): Expansion<P>;
   /** Equal for two positions exactly when their states are. */

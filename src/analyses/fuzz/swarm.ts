@@ -73,8 +73,8 @@ class Mix {
 export function randomWalk<P>(simulator: Simulator<P>, seeds: Seeds, maxSteps: number): Walk<P> {
   return simulator.attempt(() => {
     const random = new RandomStream(seeds);
-    const initial = Math.floor(random.fraction() * simulator.initialCount);
-    const actions = new Mix(simulator.actionCount, random);
+    const initial = Math.floor(random.fraction() * simulator.definition.initials.length);
+    const actions = new Mix(simulator.definition.actions.length, random);
     const walk: Walk<P> = { initial, picks: [], positions: [simulator.start(initial)], faulty: false };
     for (;;) {
       const { faulty, moves, follow } = simulator.visit(walk.positions.at(-1)!);

@@ -2,7 +2,7 @@ import type { FuzzedProperty, FuzzResult } from '../../analyses/fuzz/result.js';
 import type { ScenarioFuzzResult } from '../../analyses/scenario/types.js';
 import { quote } from '../../values/text/escape.js';
 import type { Finding, Report, Row } from '../report.js';
-import { scenarioFuzzReport } from './scenario.js';
+import { scenarioFinding } from './scenario.js';
 import { counted, digits } from './style.js';
 import { boundRows, idleRows, isSafety, listed, STOPS, VERDICTS, violation } from './verdicts.js';
 
@@ -18,36 +18,44 @@ function findingOf(property: FuzzedProperty): Finding {
   return { name, mark: 'unknown', detail };
 }
 
-function coverageRows(result: FuzzResult): Row[] {
-  const { seed, stopped, shrunkFrom, actions, states, depth } = result;
-  const rows: Row[] = [['Seed', `${seed}`]];
-  if (shrunkFrom !== undefined) return [...rows, ['Shrunk', `from a run of ${counted(shrunkFrom, 'step')}`]];
-  if (stopped) rows.push(['Stopped', `${STOPS[stopped.reason]}, before its runs were done`]);
-  const fired = actions.filter((action) => action.fired > 0);
+/** What the runs reached. */
+function reachRows(result: FuzzResult | ScenarioFuzzResult): Row[] {
+  if ('schedules' in result) {
+    const cut = result.runs - result.schedules;
+    return cut > 0 ? [['Cut', `${counted(cut, 'run')} did not end within --max-steps`]] : [];
+  }
+  const { actions, states, depth } = result;
+  const taken = actions.filter(({ fired }) => fired > 0).map(({ name, fired }) => `${quote(name)} ${digits(fired)}`);
   return [
-    ...rows,
     ['Visited', `at least ${counted(states, 'state')}, in runs of up to ${counted(depth, 'step')}`],
-    ...listed(
-      'Taken',
-      fired.map(({ name, fired: count }) => `${quote(name)} ${digits(count)}`),
-    ),
+    ...listed('Taken', taken),
     ...idleRows('Never taken', result),
     ...boundRows(result),
-    ['Covers', 'these runs only. For a verdict, use check.'],
   ];
 }
 
+function coverageRows(result: FuzzResult | ScenarioFuzzResult): Row[] {
+  const { seed, stopped, shrunkFrom } = result;
+  const rows: Row[] = [['Seed', `${seed}`]];
+  if (shrunkFrom !== undefined) return [...rows, ['Shrunk', `from a run of ${counted(shrunkFrom, 'step')}`]];
+  if (stopped && stopped.reason !== 'steps')
+    rows.push(['Stopped', `${STOPS[stopped.reason]}, before its runs were done`]);
+  return [...rows, ...reachRows(result), ['Covers', 'these runs only. For a verdict, use check.']];
+}
+
 export function fuzzReport(result: FuzzResult | ScenarioFuzzResult): Report {
-  if ('schedules' in result) return scenarioFuzzReport(result);
-  const { spec, params, properties, runs, steps, actions, stats } = result;
+  const { spec, params, runs, steps, stats } = result;
+  const isScenario = 'schedules' in result;
   return {
     title: spec,
     params,
     ...VERDICTS[result.verdict],
     headline: `${counted(runs, 'run')}, ${counted(steps, 'step')}`,
-    findings: properties.map(findingOf),
+    findings: isScenario
+      ? result.properties.map((each) => scenarioFinding(each, 'no violation found'))
+      : result.properties.map(findingOf),
     notes: coverageRows(result),
-    actions,
+    actions: isScenario ? undefined : result.actions,
     seconds: stats.seconds,
   };
 }

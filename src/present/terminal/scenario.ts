@@ -1,5 +1,5 @@
-// The results of `check` and `fuzz` on a scenario, in words.
-import type { ScenarioFuzzResult, ScenarioProgress, ScenarioResult } from '../../analyses/scenario/types.js';
+// What is found of a scenario, in words.
+import type { ScenarioProgress, ScenarioResult } from '../../analyses/scenario/types.js';
 import type { ScenarioProperty } from '../../engine/scenarios/property.js';
 import { printable, quote } from '../../values/text/escape.js';
 import type { Finding, Report, Row } from '../report.js';
@@ -11,7 +11,8 @@ export function failureParts([sentence, ...code]: readonly string[] = []): Pick<
   return sentence === undefined ? {} : { remarks: [sentence], code };
 }
 
-function findingOf({ name, verdict, trace, preemptions, failure }: ScenarioProperty, passed: string): Finding {
+export function scenarioFinding(property: ScenarioProperty, passed: string): Finding {
+  const { name, verdict, trace, preemptions, failure } = property;
   if (!trace) return { name, mark: verdict, detail: passed };
   const detail = `violated in ${counted(trace.steps.length, 'step')}, with ${counted(preemptions!, 'preemption')}`;
   return { name, mark: verdict, detail, trace, caption: `Counterexample to ${quote(name)}`, ...failureParts(failure) };
@@ -58,29 +59,8 @@ export function scenarioReport(result: ScenarioResult): Report {
     params,
     ...VERDICTS[verdict],
     headline: `${counted(schedules, 'schedule')}, ${counted(steps, 'step')}`,
-    findings: properties.map((each) => findingOf(each, each.verdict + (isBounded ? ' within the bounds' : ''))),
+    findings: properties.map((each) => scenarioFinding(each, each.verdict + (isBounded ? ' within the bounds' : ''))),
     notes: coverageRows(result),
-    seconds: stats.seconds,
-  };
-}
-
-export function scenarioFuzzReport(result: ScenarioFuzzResult): Report {
-  const { spec, params, verdict, properties, runs, schedules, steps, seed, shrunkFrom, stopped, stats } = result;
-  const notes: Row[] = [['Seed', `${seed}`]];
-  if (shrunkFrom !== undefined) notes.push(['Shrunk', `from a run of ${counted(shrunkFrom, 'step')}`]);
-  else {
-    if (stopped && stopped.reason !== 'steps')
-      notes.push(['Stopped', `${STOPS[stopped.reason]}, before its runs were done`]);
-    if (schedules < runs) notes.push(['Cut', `${counted(runs - schedules, 'run')} did not end within --max-steps`]);
-    notes.push(['Covers', 'these runs only. For a verdict, use check.']);
-  }
-  return {
-    title: spec,
-    params,
-    ...VERDICTS[verdict],
-    headline: `${counted(runs, 'run')}, ${counted(steps, 'step')}`,
-    findings: properties.map((each) => findingOf(each, 'no violation found')),
-    notes,
     seconds: stats.seconds,
   };
 }
