@@ -19,16 +19,12 @@ export function addMongoCommands(hustings: Command, reportHelp: string): void {
     .argument('<file>', 'the output of rs.conf(), or - for standard input')
     .option('--down <members>', `ask about these being down: ${MEMBERS_HELP}`, joined)
     .option('--split <members>', 'ask about these being cut off from the rest', joined)
-    .action(async (file, flags) => {
-      await (await import('./commands/mongo-config.js')).mongoConfigCommand(file, flags);
-    });
+    .action(async (file, flags) => (await import('./commands/mongo-config.js')).mongoConfigCommand(file, flags));
 
   answering('logs', 'tell the story of each election, and check it against mongo-pv1')
     .argument('<files...>', "the members' logs, gzipped or not, in any order, or - for standard input")
     .option('--config <file>', 'the output of rs.conf(), for logs that do not show the config')
     .option('--since <time>', `tell only of elections from this time on, ${TIME_HELP}`)
     .option('--until <time>', 'tell only of elections up to this time')
-    .action(async (files, flags) => {
-      process.exitCode = await (await import('./commands/mongo-logs.js')).mongoLogsCommand(files, flags);
-    });
+    .action(async (files, flags) => (await import('./commands/mongo-logs.js')).mongoLogsCommand(files, flags));
 }

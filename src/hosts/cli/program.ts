@@ -91,9 +91,7 @@ export function program(): Command {
     .option('--queue <url>', 'with --dir: hand the work to `hustings worker`, through redis://HOST:PORT')
     .option('--stats', 'say where the time and the states went')
     .option('--plain', "run the spec's code on every state, for breakpoints and console.log")
-    .action(async (target, flags) => {
-      process.exitCode = await checkCommand(target, flags);
-    });
+    .action(checkCommand);
 
   hustings
     .command('worker')
@@ -113,9 +111,7 @@ export function program(): Command {
       `the most steps in a run (default: ${DEFAULT_MAX_STEPS})`,
       numberFor(FUZZ_RULES.maxSteps),
     )
-    .action(async (target, flags) => {
-      process.exitCode = await (await import('./commands/fuzz.js')).fuzzCommand(target, flags);
-    });
+    .action(async (target, flags) => (await import('./commands/fuzz.js')).fuzzCommand(target, flags));
 
   hustings
     .command('replay')
@@ -127,9 +123,7 @@ export function program(): Command {
     .addOption(MAX_MEMORY)
     .option('--report <file>', REPORT_HELP)
     .option('--json', 'print the result as one JSON object')
-    .action(async (file, target, flags) => {
-      process.exitCode = await (await import('./commands/replay.js')).replayCommand(file, target, flags);
-    });
+    .action(async (file, target, flags) => (await import('./commands/replay.js')).replayCommand(file, target, flags));
 
   hustings
     .command('explore')

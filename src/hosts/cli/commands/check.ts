@@ -19,20 +19,10 @@ import { parseParams, type RunFlags } from '../params.js';
 import { resultFiles } from '../result-files.js';
 import { sweepOf } from '../sweep.js';
 
-export type CheckFlags = RunFlags & { stats?: boolean; graph?: string } & Pick<
-    CheckOptions,
-    | 'dir'
-    | 'queue'
-    | 'symmetry'
-    | 'engine'
-    | 'workers'
-    | 'maxStates'
-    | 'maxDepth'
-    | 'continue'
-    | 'maxTime'
-    | 'maxMemory'
-    | 'plain'
-  >;
+interface CheckFlags extends RunFlags, Omit<CheckOptions, 'params' | 'properties' | 'signal' | 'onProgress'> {
+  stats?: boolean;
+  graph?: string;
+}
 
 const PHASES = {
   search: 'Searching',
@@ -67,7 +57,7 @@ async function loadWithFiles(target: string): Promise<Spec> {
 export async function checkCommand(
   target: string,
   { param = [], property, json, report, saveTrace, graph, stats, ...flags }: CheckFlags,
-): Promise<number> {
+): Promise<void> {
   const out = new Console(json);
   const files = await resultFiles(target, { report, saveTrace });
   const writeGraph = graph !== undefined && (await import('../graphing.js')).graphWriter(graph, [report, saveTrace]);
@@ -110,5 +100,5 @@ export async function checkCommand(
   if (isSweep) await out.print({ spec: spec.name, verdict, swept, results, unchecked }, sweepText);
   files.write(worst, checkReport(worst));
   if (writeGraph && !out.signal.aborted) await out.during(() => writeGraph(spec, worst, options));
-  return EXIT[verdict];
+  process.exitCode = EXIT[verdict];
 }

@@ -26,7 +26,7 @@ function drawnParams(pairs: readonly string[], spec: Spec): FuzzOptions['params'
 export async function fuzzCommand(
   target: string,
   { param = [], property, json, report: reportFile, saveTrace, seed = newSeed(), ...options }: FuzzFlags,
-): Promise<number> {
+): Promise<void> {
   const out = new Console(json);
   const files = await resultFiles(target, { report: reportFile, saveTrace });
   const spec = await loadSpec(target);
@@ -50,5 +50,5 @@ export async function fuzzCommand(
   const report = fuzzReport(result);
   await out.print(result, (_, paint) => terminalText(report, paint));
   files.write(result, report);
-  return EXIT[result.verdict];
+  process.exitCode = EXIT[result.verdict];
 }

@@ -3,12 +3,10 @@ import { configReport, configText } from '../../../mongo/config/describe.js';
 import { readConfig } from '../../../mongo/config/read.js';
 import { traceJson } from '../../../traces/json.js';
 import { Console } from '../console.js';
+import type { RunFlags } from '../params.js';
 import { reportWriter } from '../reporting.js';
 
-export interface MongoConfigFlags extends Question {
-  json?: boolean;
-  report?: string;
-}
+type MongoConfigFlags = Question & Pick<RunFlags, 'json' | 'report'>;
 
 export async function mongoConfigCommand(file: string, { json, report, ...question }: MongoConfigFlags): Promise<void> {
   const write = await reportWriter(report);

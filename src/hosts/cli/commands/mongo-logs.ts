@@ -5,14 +5,13 @@ import { refuse } from '../../../spec/arguments.js';
 import { quote } from '../../../values/text/escape.js';
 import { Console } from '../console.js';
 import { EXIT } from '../exit-codes.js';
+import type { RunFlags } from '../params.js';
 import { reportWriter } from '../reporting.js';
 
-export interface MongoLogsFlags {
+interface MongoLogsFlags extends Pick<RunFlags, 'json' | 'report'> {
   config?: string;
   since?: string;
   until?: string;
-  json?: boolean;
-  report?: string;
 }
 
 const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i;
@@ -28,7 +27,7 @@ function timeOf(text: string | undefined, option: string, timeOfDay: string): nu
   return parsed;
 }
 
-export async function mongoLogsCommand(files: string[], { json, report, ...flags }: MongoLogsFlags): Promise<number> {
+export async function mongoLogsCommand(files: string[], { json, report, ...flags }: MongoLogsFlags): Promise<void> {
   const write = await reportWriter(report);
   const [since, until] = [timeOf(flags.since, '--since', '00:00'), timeOf(flags.until, '--until', '23:59:59.999')];
   if (since! > until!) refuse('--since is later than --until. Swap them.');
@@ -38,5 +37,5 @@ export async function mongoLogsCommand(files: string[], { json, report, ...flags
     logsText(examination, paint),
   );
   if (report !== undefined) write(logsReport(examination));
-  return EXIT[examination.verdict];
+  process.exitCode = EXIT[examination.verdict];
 }

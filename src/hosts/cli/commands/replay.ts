@@ -18,7 +18,7 @@ export async function replayCommand(
   file: string,
   given: string | undefined,
   { param = [], json, report: reportFile, ...limits }: RunFlags & LimitOptions,
-): Promise<number> {
+): Promise<void> {
   const out = new Console(json);
   const files = await resultFiles(file, { report: reportFile }, [file]);
   const saved = readSavedTrace(file);
@@ -35,5 +35,5 @@ export async function replayCommand(
   const report = replayReport(result);
   await out.print(result, (_, paint) => terminalText(report, paint));
   files.write({ ...result, properties: [] }, report);
-  return result.outcome === 'still-fails' ? EXIT.violated : result.outdated ? EXIT.incomplete : 0;
+  process.exitCode = result.outcome === 'still-fails' ? EXIT.violated : result.outdated ? EXIT.incomplete : 0;
 }
