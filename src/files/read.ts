@@ -1,4 +1,4 @@
-import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { decodeBuffer } from 'encoding-sniffer';
 import { SpecError } from '../spec/errors.js';
 import { quote } from '../values/text/escape.js';
@@ -32,7 +32,7 @@ export function readText(file: string, maxMiB: number): string {
 }
 
 /** Enough of a file's text to tell what it is. */
-export function readStart(file: string): string {
+function readStart(file: string): string {
   const bytes = Buffer.alloc(START_BYTES);
   let descriptor: number | undefined;
   try {
@@ -43,4 +43,11 @@ export function readStart(file: string): string {
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
+}
+
+/** Refuses a file that holds anything but our JSON of this format. `what` is how a message calls that. */
+export function requireReplaceable(file: string, format: string, what: string): void {
+  if (!existsSync(file) || statSync(file).size === 0) return;
+  if (!new RegExp(`^\\s*\\{\\s*"format":\\s*"${format}"`).test(readStart(file)))
+    throw new SpecError(`${quote(file)} exists and is not ${what}, so it was left as it is. Give another path.`);
 }

@@ -4,18 +4,13 @@ import { CALLED, RETURNED } from '../spec/linearizability.js';
 import type { WithProcesses } from '../spec/processes/types.js';
 import { type StepEvent, statesOf, type Trace } from '../spec/trace.js';
 import type { AbstractTrace } from '../traces/abstract-trace.js';
+import { atMost } from '../values/text/abridge.js';
 import { quote } from '../values/text/escape.js';
-import { showArgs, showKey, showValue } from '../values/text/values.js';
+import { showKey, showStep, showValue } from '../values/text/values.js';
 import type { Finding } from './report.js';
 import { withAbstractStates } from './shown.js';
 
-const MAX_LISTED = 12;
-
 type Cause = Required<Pick<Finding, 'remarks' | 'code'>>;
-
-function atMost(lines: string[]): string[] {
-  return lines.length > MAX_LISTED ? [...lines.slice(0, MAX_LISTED), `and ${lines.length - MAX_LISTED} more`] : lines;
-}
 
 function whyNoRefinement({ spec, states, allowed }: AbstractTrace): Cause {
   const [name, last] = [quote(spec), showValue(states.at(-1))];
@@ -24,10 +19,7 @@ function whyNoRefinement({ spec, states, allowed }: AbstractTrace): Cause {
     return { remarks: [remark], code: atMost(allowed.map(({ state }) => showValue(state))) };
   }
   const change = `The last step takes the abstract state from ${showValue(states.at(-2))} to ${last}`;
-  const steps = allowed.map(({ action, args, state }) => {
-    const shown = showArgs(args!);
-    return `${quote(action!)}${shown && ` (${shown})`} to ${showValue(state)}`;
-  });
+  const steps = allowed.map(({ action, args, state }) => `${showStep(action!, args!)} to ${showValue(state)}`);
   const remark = `${change}, but ${name} has ${steps.length > 0 ? 'only these steps from there:' : 'no step from there.'}`;
   return { remarks: [remark], code: atMost(steps) };
 }

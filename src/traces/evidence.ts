@@ -5,7 +5,7 @@ import { breaks } from '../spec/semantics/lasso.js';
 import { stepsFrom } from '../spec/semantics/plain.js';
 import { type Step, statesOf, type Trace } from '../spec/trace.js';
 import { equal } from '../values/compare.js';
-import type { Path } from '../values/path.js';
+import { type Path, valueAt } from '../values/path.js';
 import { showKey, showPath, showValue } from '../values/text/values.js';
 import { ValueSet } from '../values/value-set.js';
 import { type AbstractTrace, abstractTrace } from './abstract-trace.js';
@@ -20,13 +20,6 @@ export interface Evidence {
   value: string;
   /** The step that last changed it, or 0 if none did. */
   step: number;
-}
-
-function valueAt(state: unknown, path: Path): unknown {
-  return path.reduce<unknown>(
-    (value, key) => (value instanceof Map ? value.get(key) : Reflect.get(value as object, key as string)),
-    state,
-  );
 }
 
 /** Whether it leads to what a process's `at` reads. */

@@ -5,6 +5,7 @@ import { stepsFrom } from '../spec/semantics/plain.js';
 import { instantiate, type Spec } from '../spec/spec.js';
 import type { Step, Trace } from '../spec/trace.js';
 import { equal } from '../values/compare.js';
+import { atMost } from '../values/text/abridge.js';
 import { printable, quote } from '../values/text/escape.js';
 import { suggest } from '../values/text/nearest.js';
 import { showArgs } from '../values/text/values.js';
@@ -26,13 +27,9 @@ export interface ScriptedRun<S, P> {
   onward(declare?: (m: Model<S>) => void): Spec<S, P>;
 }
 
-const MAX_LISTED = 12;
-
 function listed(steps: readonly Step[]): string {
-  const lines = steps
-    .slice(0, MAX_LISTED)
-    .map(({ action, args }) => `\n  ${printable(action)}  ${showArgs(args)}`.trimEnd());
-  return lines.join('') + (steps.length > MAX_LISTED ? `\n  and ${steps.length - MAX_LISTED} more` : '');
+  const lines = steps.map(({ action, args }) => `${printable(action)}  ${showArgs(args)}`.trimEnd());
+  return ['', ...atMost(lines)].join('\n  ');
 }
 
 /** The one step that `wanted` describes, or what is wrong with it. */

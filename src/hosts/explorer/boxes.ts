@@ -1,20 +1,12 @@
 // What the boxes of the state graph say.
 import { withLabels } from '../../present/shown.js';
 import { diff } from '../../values/diff.js';
-import type { Path } from '../../values/path.js';
+import { type Path, valueAt } from '../../values/path.js';
+import { atMost, shortened } from '../../values/text/abridge.js';
 import { showPath, showValue } from '../../values/text/values.js';
 
 const MAX_LINES = 6;
 const MAX_CHARACTERS = 44;
-
-function valueAt(state: unknown, path: Path): unknown {
-  return path.reduce((value, key) => (value instanceof Map ? value.get(key) : Object(value)[key as string]), state);
-}
-
-function shortened(line: string): string {
-  const characters = [...line];
-  return characters.length > MAX_CHARACTERS ? `${characters.slice(0, MAX_CHARACTERS - 1).join('')}…` : line;
-}
 
 /** For each state, the fields that tell the states apart. If they are many, those that differ from the first state. */
 export function boxLines(whole: readonly unknown[]): string[][] {
@@ -24,10 +16,10 @@ export function boxLines(whole: readonly unknown[]): string[][] {
   const varying = byName(changed.flat());
   return states.map((state, at) => {
     const paths = varying.length > MAX_LINES ? changed[at]! : varying;
-    const lines = paths.map((path) => shortened(`${showPath(path)}: ${showValue(valueAt(state, path))}`));
+    const lines = paths.map((path) =>
+      shortened(`${showPath(path)}: ${showValue(valueAt(state, path))}`, MAX_CHARACTERS),
+    );
     if (lines.length === 0) return ['the start'];
-    return lines.length > MAX_LINES
-      ? [...lines.slice(0, MAX_LINES - 1), `and ${lines.length - MAX_LINES + 1} more`]
-      : lines;
+    return lines.length > MAX_LINES ? atMost(lines, MAX_LINES - 1) : lines;
   });
 }

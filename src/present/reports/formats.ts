@@ -6,8 +6,6 @@ import { htmlOf } from './html.js';
 import { itfOf } from './itf.js';
 import { markdownOf } from './markdown.js';
 
-export type { Finding, Report } from '../report.js';
-
 const FORMATS = ['html', 'md', 'itf.json'] as const;
 export type ReportFormat = (typeof FORMATS)[number];
 

@@ -1,7 +1,6 @@
 // A state graph as JSON, or in Graphviz's DOT language.
-import { existsSync, statSync } from 'node:fs';
 import type { StateGraph } from '../../analyses/graph/state-graph.js';
-import { readStart } from '../../files/read.js';
+import { requireReplaceable } from '../../files/read.js';
 import { requireWritable, writeWhole } from '../../files/write.js';
 import { SpecError } from '../../spec/errors.js';
 import { toJson } from '../../values/json.js';
@@ -64,9 +63,7 @@ export function requireGraphPath(file: string): void {
   if (!/\.(dot|json)$/i.test(file))
     throw new SpecError(`The name of the graph, ${quote(file)}, must end in .dot or .json.`);
   requireWritable(file);
-  if (!isJson(file) || !existsSync(file) || statSync(file).size === 0) return;
-  if (!new RegExp(`^\\s*\\{\\s*"format":\\s*"${FORMAT}"`).test(readStart(file)))
-    throw new SpecError(`${quote(file)} exists and is not a state graph, so it was left as it is. Give another path.`);
+  if (isJson(file)) requireReplaceable(file, FORMAT, 'a state graph');
 }
 
 export function writeGraphFile(file: string, graph: Graph): void {

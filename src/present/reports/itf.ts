@@ -2,6 +2,7 @@
 
 import { statesOf, type Trace } from '../../spec/trace.js';
 import { type Folder, fold } from '../../values/fold.js';
+import { groupBy } from '../../values/group-by.js';
 import type { Json } from '../../values/json.js';
 import { keyOf } from '../../values/key.js';
 import { kindOf } from '../../values/kinds.js';
@@ -12,9 +13,7 @@ import type { Report } from '../report.js';
 const isReserved = (key: unknown): boolean => /^(#|__)/.test(String(key));
 
 function counts(bag: Iterable<unknown>): Json {
-  const copies = new Map<string, [unknown, number]>();
-  for (const member of bag) copies.set(keyOf(member), [member, (copies.get(keyOf(member))?.[1] ?? 0) + 1]);
-  return { '#map': [...copies.values()].map((pair) => pair.map(toItf)) };
+  return { '#map': [...groupBy(bag, keyOf).values()].map((copies) => [toItf(copies[0]), toItf(copies.length)]) };
 }
 
 // The format has no null and no fraction, so those are variants.

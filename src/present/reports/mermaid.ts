@@ -1,13 +1,12 @@
+import { shortened } from '../../values/text/abridge.js';
 import { type Scene, type Story, statusText } from './story.js';
 
 const MAX_LABEL = 70;
 
 /** Escapes text for Mermaid, which reads a code such as `#59;` as a character wherever it appears. */
 function label(text: string): string {
-  const characters = [...text];
-  const short = characters.length > MAX_LABEL ? `${characters.slice(0, MAX_LABEL - 1).join('')}…` : text;
   // A run of ordinary spaces would collapse into one, so it becomes non-breaking spaces.
-  const spaced = short.replace(/ {2,}/g, (run) => '\u00a0'.repeat(run.length));
+  const spaced = shortened(text, MAX_LABEL).replace(/ {2,}/g, (run) => '\u00a0'.repeat(run.length));
   return spaced.replace(/[^\p{L}\p{N} ,.()=→…_-]/gu, (character) => `#${character.codePointAt(0)};`);
 }
 

@@ -4,8 +4,9 @@ import type { CheckResult, PropertyResult } from '../../analyses/check/result.js
 import { failureOf } from '../../spec/semantics/assertions.js';
 import { showLocation } from '../../spec/site.js';
 import type { Trace } from '../../spec/trace.js';
+import { atMost } from '../../values/text/abridge.js';
 import { printable, quote } from '../../values/text/escape.js';
-import { showArgs } from '../../values/text/values.js';
+import { showStep } from '../../values/text/values.js';
 import { whereProcessesWait, withCause } from '../causes.js';
 import type { Finding, Report, Row } from '../report.js';
 import { counted } from './style.js';
@@ -46,13 +47,9 @@ function violationDetail({ trace, id }: Pick<PropertyResult, 'trace' | 'id'>): s
 
 function whyStuck(enabled: NonNullable<PropertyResult['enabled']>): string {
   if (enabled.length === 0) return 'No action is enabled.';
-  const steps = enabled.slice(0, MAX_STEPS_SHOWN).map(({ action, args }) => {
-    const shown = showArgs(args);
-    return `${quote(action)}${shown && ` (${shown})`}`;
-  });
-  const more = enabled.length > steps.length ? `, and ${enabled.length - steps.length} more` : '';
+  const steps = enabled.map(({ action, args }) => showStep(action, args));
   const advice = 'If the protocol may rest there, say so with m.noDeadlock(isFinal).';
-  return `These steps are enabled, but none changes the state: ${steps.join(', ')}${more}. ${advice}`;
+  return `These steps are enabled, but none changes the state: ${atMost(steps, MAX_STEPS_SHOWN).join(', ')}. ${advice}`;
 }
 
 /** What follows a trace whose last step fails an assertion. */

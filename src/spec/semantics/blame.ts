@@ -4,7 +4,7 @@ import { ReadOnlyError } from '../../values/freeze.js';
 import { isObject, NotPlainData } from '../../values/kinds.js';
 import { isError, isPromise } from '../../values/realms.js';
 import { printable, quote } from '../../values/text/escape.js';
-import { showArgs, showPath } from '../../values/text/values.js';
+import { showPath, showStep } from '../../values/text/values.js';
 import { describe } from '../arguments.js';
 import type { Action, Check, Clause } from '../definition.js';
 import { SpecError } from '../errors.js';
@@ -24,8 +24,7 @@ const PARTS = { when: 'guard', tag: 'binding before .fair()', do: 'effect' };
 
 export function clauseCulprit(action: Action, clause: Clause, args: Record<string, unknown>): Culprit {
   const part = 'binding' in clause ? `binding ${quote(clause.binding)}` : PARTS[clause.kind];
-  const shown = showArgs(args);
-  const label = `${action.process ? 'Process' : `The ${part} of action`} ${quote(action.name)}${shown && ` (${shown})`}`;
+  const label = `${action.process ? 'Process' : `The ${part} of action`} ${showStep(action.name, args)}`;
   return { label, site: clause.site, isEffect: clause.kind === 'do' };
 }
 

@@ -1,10 +1,7 @@
-import { existsSync, statSync } from 'node:fs';
-import { readStart } from '../../files/read.js';
+import { requireReplaceable } from '../../files/read.js';
 import { requireWritable, writeWhole } from '../../files/write.js';
-import { SpecError } from '../../spec/errors.js';
 import type { Trace } from '../../spec/trace.js';
 import { toJson } from '../../values/json.js';
-import { quote } from '../../values/text/escape.js';
 import { stepJson } from '../json.js';
 import { FORMAT, VERSION } from './format.js';
 
@@ -20,9 +17,7 @@ export interface Outcome {
 /** Refuses to overwrite anything but a saved trace, so that `--save-trace spec.ts` cannot destroy a spec. */
 export function requireRoomForTrace(file: string): void {
   requireWritable(file);
-  if (!existsSync(file) || statSync(file).size === 0) return;
-  if (!new RegExp(`^\\s*\\{\\s*"format":\\s*"${FORMAT}"`).test(readStart(file)))
-    throw new SpecError(`${quote(file)} exists and is not a saved trace, so it was left as it is. Give another path.`);
+  requireReplaceable(file, FORMAT, 'a saved trace');
 }
 
 export interface TraceToSave extends Pick<Outcome, 'spec' | 'params'> {

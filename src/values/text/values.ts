@@ -46,3 +46,9 @@ export function showArgs(args: Readonly<Record<string, unknown>>): string {
     .map(([name, value]) => `${showPrimitive(name)} = ${showValue(value)}`)
     .join(', ');
 }
+
+/** An action's name, with its arguments if it has any. */
+export function showStep(action: string, args: Readonly<Record<string, unknown>>): string {
+  const shown = showArgs(args);
+  return quote(action) + (shown && ` (${shown})`);
+}
