@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { groupBy } from '../../values/group-by.js';
-import type { Arrow } from '../reports/story.js';
-import { CHARACTER, type Frame, xOf, yOf } from './frame.js';
+import { shortened } from '../../values/text/abridge.js';
+import type { Arrow, Story } from '../reports/story.js';
+import { CHARACTER, type Frame, markerOf, xOf, yOf } from './frame.js';
 
 /** Between a label and its lane. */
 const GAP = 12;
@@ -53,25 +54,15 @@ function labelOf(arrow: Arrow, frame: Frame, lanes: number, taken: readonly Labe
     .map((each) => (side > 0 ? each.left - near : near - each.right) - CHARACTER);
   const span = Math.max(1, Math.abs(other - lane)) * frame.laneWidth - GAP;
   const room = Math.min(side > 0 ? lanes * frame.laneWidth - near : near, ...edges);
-  const characters = [...name];
   const most = Math.floor(room / CHARACTER);
-  if (most < Math.min(4, characters.length)) return [];
-  const short = characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : name;
-  const text = isAlone && label.length * CHARACTER <= Math.min(span, room) ? label : short;
+  if (most < Math.min(4, [...name].length)) return [];
+  const text = isAlone && label.length * CHARACTER <= Math.min(span, room) ? label : shortened(name, most);
   const far = near + side * text.length * CHARACTER;
   return [{ arrow, text, y, left: Math.min(near, far), right: Math.max(near, far) }];
 }
 
 /** The messages that cross the scenes in view. */
-export function Arrows({
-  arrows,
-  lanes,
-  frame,
-}: {
-  arrows: readonly Arrow[];
-  lanes: number;
-  frame: Frame;
-}): JSX.Element {
+export function Arrows({ story: { arrows, lanes }, frame }: { story: Story; frame: Frame }): JSX.Element {
   const inView = arrows.filter(({ sent, ended = sent }) => sent <= frame.last && ended >= frame.first);
   // Messages that are never delivered share one stub on each side of their sender.
   const keyOf = (arrow: Arrow): unknown =>
@@ -82,22 +73,13 @@ export function Arrows({
   const endings = groupBy(drawn, ({ ended }) => ended);
   for (const arrow of drawn.toSorted((a, b) => rank(a) - rank(b))) {
     const isAlone = arrow.ended !== undefined && endings.get(arrow.ended)!.length === 1;
-    labels.push(...labelOf(arrow, frame, lanes, labels, isAlone));
+    labels.push(...labelOf(arrow, frame, lanes.length, labels, isAlone));
   }
   return (
     <>
       <defs>
         {['received', 'pending', 'lost'].map((kind) => (
-          <marker
-            key={kind}
-            id={kind}
-            class={kind}
-            viewBox="-6 -6 12 12"
-            markerWidth={12}
-            markerHeight={12}
-            markerUnits="userSpaceOnUse"
-            orient="auto"
-          >
+          <marker key={kind} id={kind} class={kind} viewBox="-6 -6 12 12" {...markerOf(12)}>
             <path
               d={kind === 'lost' ? 'M-4 -4L4 4M-4 4L4 -4' : kind === 'pending' ? 'M-3 -3L1 0L-3 3' : 'M-6 -4L2 0L-6 4Z'}
             />

@@ -17,3 +17,7 @@ export interface Frame {
 export const px = (length: number): string => `${length}px`;
 export const xOf = ({ laneWidth }: Frame, lane: number): number => (lane + 0.5) * laneWidth;
 export const yOf = ({ rowHeight, drop }: Frame, scene: number): number => scene * rowHeight + drop;
+
+/** For a `marker` that turns with its line, and has this size however thick that is. */
+export const markerOf = (size: number) =>
+  ({ markerWidth: size, markerHeight: size, markerUnits: 'userSpaceOnUse', orient: 'auto' }) as const;

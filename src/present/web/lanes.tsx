@@ -6,17 +6,13 @@ import { type Role, sameStatus } from './roles.js';
 
 export const SYMBOLS = { crash: '✕', restart: '↻', timer: '◔' };
 
-function Badges({
-  story,
-  at,
-  frame,
-  roles,
-}: {
+interface Props {
   story: Story;
-  at: number;
   frame: Frame;
   roles: Map<string, Role>;
-}): JSX.Element {
+}
+
+function Badges({ story, at, frame, roles }: Props & { at: number }): JSX.Element {
   const badges = story.scenes[at]!.status.map((status, lane) => {
     if (sameStatus(story.scenes[at - 1]?.status[lane], status)) return null;
     const role = roles.get(status.role)!;
@@ -75,7 +71,7 @@ function Links({ story, at, frame }: { story: Story; at: number; frame: Frame })
 }
 
 /** The drawing, for the scenes in view. */
-export function Lanes({ story, frame, roles }: { story: Story; frame: Frame; roles: Map<string, Role> }): JSX.Element {
+export function Lanes({ story, frame, roles }: Props): JSX.Element {
   const { first, last, rowHeight, laneWidth } = frame;
   const shown = Array.from({ length: last - first + 1 }, (_, at) => first + at);
   const [width, top, height] = [story.lanes.length * laneWidth, first * rowHeight, shown.length * rowHeight];
@@ -98,7 +94,7 @@ export function Lanes({ story, frame, roles }: { story: Story; frame: Frame; rol
           />
         )),
       )}
-      <Arrows arrows={story.arrows} lanes={story.lanes.length} frame={frame} />
+      <Arrows story={story} frame={frame} />
       {shown.map((at) => (
         <g key={at}>
           <Links story={story} at={at} frame={frame} />

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { useAnswer } from './ask.js';
+import { markerOf } from './frame.js';
 import type { GraphEdge, GraphNode, Route } from './protocol.js';
 
 const LINE = 14;
@@ -72,14 +73,7 @@ export function StateGraph({ params, here, revision, onGo }: Props): JSX.Element
     <figure class="diagram">
       <div class="graph scroller" ref={box}>
         <svg width={graph.width} height={graph.height} aria-label="The state graph">
-          <marker
-            id="tip"
-            viewBox="-8 -4 8 8"
-            markerWidth={8}
-            markerHeight={8}
-            markerUnits="userSpaceOnUse"
-            orient="auto"
-          >
+          <marker id="tip" viewBox="-8 -4 8 8" {...markerOf(8)}>
             <path d="M-8 -3L0 0L-8 3Z" />
           </marker>
           {graph.edges.map((edge) => !edge.violation && <Edge key={edge.path} edge={edge} />)}
