@@ -97,6 +97,7 @@ export function toConfig(document: Document): Config {
   };
 }
 
+export const hostsOf = ({ members }: Pick<Config, 'members'>): string[] => members.map(({ host }) => host);
 export const isVoter = (member: Member): boolean => member.votes > 0 && !member.newlyAdded;
 
 export function inModel(member: Member | undefined): ModelMember {

@@ -6,6 +6,7 @@ import { printable } from '../../values/text/escape.js';
 import { withShortLanes } from '../lanes.js';
 import { listOf } from '../words.js';
 import type { Case, ConfigAnswer } from './answer.js';
+import { hostsOf } from './config.js';
 import { isPlace } from './failures.js';
 import type { Outcome } from './outcomes.js';
 
@@ -173,8 +174,5 @@ export function configReport(answer: ConfigAnswer): Report {
     notes: [],
     sections: [{ title: 'The set', items: rest.map((text) => ({ text })) }, ...tablesOf(answer)],
   };
-  return withShortLanes(
-    report,
-    answer.members.map(({ host }) => host),
-  );
+  return withShortLanes(report, hostsOf(answer));
 }

@@ -1,7 +1,7 @@
 // The configs that the logs show, and the one that was given.
 import { equal } from 'hustings';
 import { groupBy } from '../../values/group-by.js';
-import { type Config, inModel, toConfig } from '../config/config.js';
+import { type Config, hostsOf, inModel, toConfig } from '../config/config.js';
 import { type EventOf, type LogEvent, only, type Stamp } from './facts.js';
 
 /** A forced reconfig adds a random number, of at least this, to the version. */
@@ -36,7 +36,7 @@ export class Configs {
     this.#unlogged = new Set(asked.filter((version) => !this.#logged.has(version)));
     this.#commanded = new Set(only(events, 'reconfig').map(({ version }) => version));
     this.all = [...logged.map(({ config }) => config), ...(given ? [given] : [])];
-    this.hosts = [...new Set(this.all.flatMap(({ members }) => members.map(({ host }) => host)))];
+    this.hosts = [...new Set(this.all.flatMap(hostsOf))];
   }
 
   /** The config with this version. With none, the config that was in force throughout, if there seems to be one. */

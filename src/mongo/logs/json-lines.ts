@@ -95,7 +95,7 @@ const READERS = new Map<number, (entry: Entry) => Fact | undefined>([
   [21444, ({ attr }) => ({ kind: 'stand', term: number(attr.newTerm), skipsDryRun: false })],
   [21437, ({ attr }) => ({ kind: 'stand', term: number(attr.newTerm), skipsDryRun: true })],
   [21752, ({ attr }) => (attr.context === 'vote request' ? sentRequest(text(attr.request)) : undefined)],
-  [6015300, ({ attr }) => selfVote(attr.lastVote as Document)],
+  [6015300, ({ attr }) => ({ kind: 'own index', index: number((attr.lastVote as Document).candidateIndex) })],
   [23980, ({ attr }) => answerIn(text(attr.request), text(attr.response), text(attr.replicaSetStatus ?? ''))],
   [51799, count],
   [21450, ({ attr }) => ({ kind: 'won', term: number(attr.term) })],
@@ -123,10 +123,6 @@ const READERS = new Map<number, (entry: Entry) => Fact | undefined>([
   [21124, ({ attr }) => REMARKS.rollbackFailed(errorIn(attr.error))],
   [20557, death],
 ]);
-
-function selfVote({ candidateIndex }: Document): Fact {
-  return { kind: 'own index', index: number(candidateIndex) };
-}
 
 /** Most lines are of no interest, and are never parsed. It throws if one that is cannot be read. */
 export function jsonFact(id: number, isFatal: boolean, line: string, start: number): Fact | undefined {

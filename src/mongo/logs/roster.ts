@@ -1,4 +1,5 @@
 // Each member's role and term, as far as the lines so far show them.
+import { hostsOf } from '../config/config.js';
 import { type EventOf, hostOf, isEnd, type LogEvent } from './facts.js';
 import { Logging } from './incidents.js';
 import type { Rounds } from './rounds.js';
@@ -67,11 +68,7 @@ export class Roster {
     const host = hostOf(event);
     this.#logging.note(event);
     if (event.kind === 'start') this.#ending.delete(host);
-    if (event.kind === 'config')
-      this.#sets.set(
-        host,
-        event.config.members.map((member) => member.host),
-      );
+    if (event.kind === 'config') this.#sets.set(host, hostsOf(event.config));
     if (isEnd(event)) this.#ending.add(host);
     const term = event.kind === 'config' ? event.config.term : 'term' in event ? event.term : undefined;
     const isOver =
