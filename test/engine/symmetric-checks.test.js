@@ -20,6 +20,8 @@ const inOrder = new ValueSet([
 ]);
 const east = { latency: 1 };
 const sites = { n1: east, n2: east, n3: { latency: 1 } };
+const stamped = new Set(['0.5n1']);
+const unheard = new Map();
 const rank = Object.assign(() => 0, { get: (i) => nodes.indexOf(i) });
 
 const start = () => ({ node: byId(nodes, () => ({ n: 0, peer: null })), sent: new ValueSet() });
@@ -95,6 +97,9 @@ describe.each([false, true])('with plain %s', (plain) => {
     (s) => s.sent.every(({ from, to }) => [sites[from]].includes(sites[to])),
     (s) => s.sent.every(({ from, to }) => new Set([sites[from], sites[to]]).size < 2),
     (s) => s.sent.every(({ from }) => sites[from] === east),
+    (s) => s.sent.every(({ from }) => stamped.has(s.sent.size / 2 + from)),
+    (s) => [...(s.sent.size > 0 ? new Set(s.sent.map(({ to }) => to)) : unheard).keys()].every((i) => i < 'n2x'),
+    (s) => nodes.map((i) => s.node[i].n).reduce((sum) => sum + 1) < 4,
     (s) => s.sent.every(({ from, to }) => rank.get(from) < rank.get(to)),
     (s) => (nodes.map((i) => s.node[i].n).find((n) => n > 0) ?? 0) < 2,
     (s) => nodes.reduce((sum, i) => 2 * sum + s.node[i].n, 0) < 9,

@@ -237,7 +237,8 @@ class Interpreter {
     const term = this.#function({ ...step, body: body.right, expression: true } as AnyNode, frame).call!;
     const items = itemsOf(receiver);
     const terms = [term([POSITION, items, POSITION, receiver]), start ? this.#value(start, frame) : items];
-    if (!start && variables.get(body.right) !== variables.get(step.params[1]!)) unproved(BY_ORDER);
+    const item = variables.get(step.params[1]!);
+    if (!start && (!item || variables.get(body.right) !== item)) unproved(BY_ORDER);
     return terms.some((each) => number(this.#open(each)).fraction) ? unproved('adds up fractions') : {};
   }
 

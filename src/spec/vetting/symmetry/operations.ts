@@ -60,7 +60,7 @@ export function binary(operator: string, left: Abstract, right: Abstract): Abstr
       ? unproved('turns an object into text')
       : {};
   if (/^[<>]=?$/.test(operator)) return nameless(primitive(left)) && nameless(primitive(right)) && {};
-  const fraction = [left, right].some((side) => number(side).fraction) || operator === '/' || operator === '**';
+  const fraction = anyOf([number(left), number(right)]).fraction || operator === '/' || operator === '**';
   return { fraction };
 }
 
@@ -91,7 +91,7 @@ const flattened = (items: Abstract, shuffled: boolean): Abstract =>
 const keysOf = (value: Abstract): Abstract =>
   value.kinds?.has('array') && value.shuffled
     ? unproved(BY_ORDER)
-    : anyOf([value.keys, value.kinds?.has('map') ? {} : contentsOf(value)]);
+    : anyOf([value.keys, value.kinds?.size === 1 && value.kinds.has('map') ? {} : contentsOf(value)]);
 
 export const METHODS: Record<string, Operation> = {
   every: quantifier,
