@@ -3,6 +3,7 @@ import { check, cluster, defineSpec, ids, transitionSystem, ValueSet } from 'hus
 import { produce } from 'immer';
 import { describe, expect, it } from 'vitest';
 import { keyOf } from '../../src/values/key.js';
+import { withoutAudits } from '../support/agreement.js';
 import { checkModel, refusal, specOf } from '../support/specs.js';
 
 /** The states that the reducers reach, by calling them and nothing else. */
@@ -53,6 +54,18 @@ describe('.to', () => {
     ['changed by immer', { a: { n: 0 }, b: [] }, produce((s) => void (s.a.n = (s.a.n + 1) % 3))],
   ])('takes a state that is %s', async (_, initial, reduce) => {
     expect((await checkModel(initial, declaring([reduce]))).states).toBe(reached(initial, [reduce]));
+  });
+
+  it('keeps the answer of a reducer that freezes a state which is stored whole, and has been changed', async () => {
+    withoutAudits();
+    const append = (log) => [...Object.freeze(log), 'entry'];
+    const result = await checkModel([], (m) => {
+      m.action('append')
+        .when((s) => s.length === 0)
+        .to((s) => s.push('header') && append(s));
+      m.always('no entry', (s) => !s.includes('entry'));
+    });
+    expect(result.verdict).toBe('violated');
   });
 
   it('leaves the processes where they are', async () => {

@@ -1,5 +1,6 @@
 // One run of one user function, on lazy views that log its reads or in the plain semantics.
 
+import { Replacement } from '../../spec/next-state.js';
 import { refusePromise, requireBoolean } from '../../spec/semantics/blame.js';
 import { calling, functionOf, type Subject, vettingOf } from '../../spec/semantics/calling.js';
 import { nextClause, outcomesOf, runClause } from '../../spec/semantics/clauses.js';
@@ -78,6 +79,7 @@ function runOnViews(subject: Subject, views: Views): Outcome {
   const clause = nextClause(subject);
   if (clause.kind === 'do') {
     refusePromise(answer);
+    if (answer instanceof Replacement) now.log.giveUp();
     const state = now.open(root);
     const writes = new ViewWrites(now);
     const idle = !now.assigned && writes.isEmpty;
