@@ -19,6 +19,17 @@ const declaring = (reducers) => (m) => {
   for (const [at, reduce] of reducers.entries()) m.action(`reducer ${at}`).to(reduce);
 };
 
+it('an effect that deletes an item leaves a hole, as it would in a real array', () => {
+  const release = (s) => {
+    delete s.slots[0];
+    s.used = Object.keys(s.slots).length;
+    s.slots[0] = null;
+  };
+  const start = { slots: ['a', 'b'], used: 2 };
+  const [step] = transitionSystem(specOf(start, (m) => m.action('release').do(release))).successors(start);
+  expect(step.state.used).toBe(1);
+});
+
 describe('.to', () => {
   const REDUCERS = [
     (s) => s,

@@ -119,7 +119,7 @@ export function runEffect(point: Point, state: object): unknown {
     enableMapSet();
     return calling(point, vetting, onDraft);
   }
-  if (!vetting.dropsWrites && isDraftable(state)) {
+  if (!vetting.dropsWrites && !vetting.deletesItems && isDraftable(state)) {
     try {
       return calling(point, vetting, onDraft);
     } catch {

@@ -54,6 +54,8 @@ export interface Source {
   assignsOuterVariable: boolean;
   /** Outside strict mode, such a write to a frozen object is dropped. */
   writesProperties: boolean;
+  /** Whether it has a `delete` that may be of an array's item. */
+  deletesItems: boolean;
   /** Whether it has functions that are called with no call in sight, such as getters. */
   hasHooks: boolean;
   /** The outer values that it puts under a computed key. If one is a function, any method may be that. */
@@ -97,6 +99,7 @@ class SourceReader {
       usesThis: false,
       assignsOuterVariable: false,
       writesProperties: false,
+      deletesItems: false,
       hasHooks: false,
       storedPaths: [],
       looseIterators: [],
@@ -155,7 +158,9 @@ class SourceReader {
       case 'UpdateExpression':
         return this.#noteWrite(node.argument);
       case 'UnaryExpression':
-        return node.operator === 'delete' ? this.#noteWrite(unwrap(node.argument)) : undefined;
+        if (node.operator !== 'delete') return;
+        source.deletesItems ||= /^\d*$/.test(keyName(unwrap(node.argument)) ?? '');
+        return this.#noteWrite(unwrap(node.argument));
       case 'ForOfStatement':
       case 'ForInStatement':
         return node.left.type === 'VariableDeclaration' ? undefined : this.#noteWrite(node.left);

@@ -12,6 +12,8 @@ export interface Vetting {
   obstacle: string | undefined;
   /** Whether a write of its to a frozen value might be dropped without an error. */
   dropsWrites: boolean;
+  /** Whether it might delete an array's item. That leaves a hole, but in a draft it leaves `undefined`. */
+  deletesItems: boolean;
   /** Whether it calls immer's `current` or `original`. */
   needsDraft: boolean;
   /** The only fields that it can get at, if it names them and the state is a record. */
@@ -42,6 +44,7 @@ export function vet(runs: readonly (Check | Clause)[]): Vetting {
   return {
     obstacle,
     dropsWrites: obstacle !== undefined || [...closures].some((closure) => closure.dropsWrites),
+    deletesItems: [...closures].some(({ source }) => source.deletesItems),
     needsDraft: needsDraft && obstacle === undefined,
     fields: () => (fields ??= [fieldsOf(runs)])[0],
     callbacks: new Callbacks(reach, domains),
