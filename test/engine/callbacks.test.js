@@ -22,6 +22,10 @@ const tally = new (class {
     return ++count;
   }
 })();
+class Ticket {
+  number = ++count;
+}
+class Ballot extends Ticket {}
 const guardedBy = (test) => (n) => test(n);
 function sumTo(n) {
   let sum = 0;
@@ -60,6 +64,7 @@ describe('a callback is learned member by member', () => {
     (...all) => all.length > 1,
     guardedBy(bump),
     () => tally.get() > 1,
+    () => new Ballot().number > 1,
     () => [...seats].length > 0,
     () => {
       const [seat] = seats;

@@ -54,6 +54,7 @@ const counter = () => {
   let count = 0;
   return () => ++count;
 };
+const OPERATIONS = ['get', 'put'];
 const scratch = new Set();
 const toolbox = { check: () => true };
 let helper = () => true;
@@ -130,6 +131,11 @@ const ownName = function shown(d) {
 
 export const OTHER_READS = [
   ownName(),
+  // The end of a comment is not the end of a statement.
+  new Function(
+    'inspect',
+    'return ( // as in f();\nfunction own(d) { return d ? inspect(d.list) : (data) => own(data); })',
+  )(inspect)(),
   (d) => d.net.filter(() => true).some.call([], () => true),
   new Function('return (d) => (function () { return this; })().structuredClone(d.list)')(),
   (d) => shown() + d.list.length,
@@ -192,6 +198,15 @@ export const OTHER_READS = [
     const next = counter();
     const box = { has: () => next() === 2 };
     return d.net.find(() => box.has());
+  },
+  (d) => {
+    const tallies = Object.fromEntries(OPERATIONS.map((name) => [name, counter()]));
+    return d.net.find(() => tallies.get() === 2);
+  },
+  (d) => {
+    const seen = new Set();
+    const { add } = seen;
+    return d.net.find((member) => [member].forEach(add, seen) ?? seen.size === 2);
   },
   (d) => {
     const next = counter();

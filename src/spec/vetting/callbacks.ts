@@ -34,6 +34,8 @@ class WriteSearch {
     const inArgument = (builtIn: string): boolean => {
       const at = argumentCalledBy(builtIn);
       const arg: Callee | null = at === undefined ? null : args[at];
+      // Given a `this` too, an unknown function may be a built-in that changes it.
+      if (arg === undefined && at === 0 && args[1] !== null && !builtIn.startsWith('reduce')) return true;
       return arg !== null && this.#inCall(closure, caller, { callee: arg, args: [undefined, undefined] });
     };
     const inMethod = (name: string, isOwn: boolean): boolean =>

@@ -41,7 +41,7 @@ export class Reach {
   readonly obstacle: string | undefined;
   readonly closures = new Set<Closure>();
   readonly builtIns = new Set<Func>();
-  /** The keys under which outer objects hold functions. */
+  /** The keys under which outer objects hold functions, and the outer strings, which may become such keys. */
   readonly keys = new Set<PropertyKey>();
   hasHooks = false;
   needsDraft = false;
@@ -61,6 +61,7 @@ export class Reach {
   }
 
   #add(value: unknown, route: Route): void {
+    if (typeof value === 'string') this.keys.add(value);
     if (!isReference(value) || this.#seen.has(value)) return;
     this.#seen.add(value);
     this.#waiting.push([value, route]);

@@ -164,6 +164,11 @@ class SourceReader {
       case 'ForOfStatement':
       case 'ForInStatement':
         return node.left.type === 'VariableDeclaration' ? undefined : this.#noteWrite(node.left);
+      case 'ClassDeclaration':
+      case 'ClassExpression':
+        // One with no constructor still calls its parent's, and the inspector may not show what the name stood for.
+        if (node.superClass) this.#noteCall({ callee: undefined, args: [undefined, undefined] });
+        return;
       case 'TaggedTemplateExpression':
         return this.#noteCall({ callee: this.#calleeOf(node.tag), args: [undefined, undefined] });
       case 'CallExpression':

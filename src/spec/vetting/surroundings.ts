@@ -5,9 +5,9 @@ import { type Internals, sharedInspector } from './inspector.js';
 import { childrenOf, isFunction, parseScript } from './syntax.js';
 
 const GAP = String.raw`(?:\s|/\*(?:[^*]|\*(?!/))*\*/|^[ \t]*//.*\n)*`;
-/** `function name(`, unless it plainly starts a statement. */
+/** `function name(`, unless it plainly starts a statement. A `;` in a comment ends none. */
 const NAMED_FUNCTION = new RegExp(
-  String.raw`\bfunction\b(?<![;}]${GAP}(?:export )?function)[\s*]*([\p{ID_Continue}$]+)\s*\(`,
+  String.raw`\bfunction\b(?<!(?<!//.{0,300})[;}]${GAP}(?:export )?function)[\s*]*([\p{ID_Continue}$]+)\s*\(`,
   'gmu',
 );
 
