@@ -3,8 +3,6 @@ import { types } from 'node:util';
 import { keyOf } from '../../values/key.js';
 import { isMember } from '../../values/member.js';
 import { isObjectPrototype } from '../../values/realms.js';
-import { ValueBag } from '../../values/value-bag.js';
-import { ValueSet } from '../../values/value-set.js';
 import { Model } from '../model.js';
 import {
   additionsNamed,
@@ -12,6 +10,7 @@ import {
   isBuiltIn,
   isBuiltInMethod,
   isBuiltInPrototype,
+  isOurCollection,
   sharedNameOf,
 } from '../vetting/built-ins.js';
 import { closureOf, type Func, isReference, propertyOf } from '../vetting/closures.js';
@@ -101,7 +100,7 @@ class Writer {
   #describe(value: object): ClonedNode {
     need(!types.isProxy(value));
     if (typeof value === 'function') return this.#describeFunction(value as Func);
-    if (isMember(value) || value instanceof ValueSet || value instanceof ValueBag)
+    if (isMember(value) || isOurCollection(value))
       return { kind: isMember(value) ? 'member' : 'collection', key: keyOf(value), isFrozen: Object.isFrozen(value) };
     // A model that is being searched refuses to be used.
     return this.#describeObject(value instanceof Model ? {} : value);

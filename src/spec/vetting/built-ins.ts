@@ -77,11 +77,18 @@ const paths = new WeakMap<object, string>();
 const methods = new WeakSet<object>();
 const loggers = new WeakSet<object>();
 const realms = new WeakSet<object>();
-const prototypes = new WeakSet<object>([ValueSet.prototype, ValueBag.prototype]);
-/** By name: the functions that a program or a polyfill has added to a built-in class, or put in a method's place. */
+const COLLECTIONS: object[] = [ValueSet.prototype, ValueBag.prototype];
+const prototypes = new WeakSet<object>(COLLECTIONS);
+/** The classes and prototypes that are listed whole, and what has been found added to them, by name. */
+const extendable = [...COLLECTIONS];
 const additions = new Map<string, unknown[]>();
 
 export const isNative = (callable: object): boolean => /\{\s*\[native code\]\s*\}$/.test(textOf(callable));
+
+function functionAt(owner: object, name: string): object | undefined {
+  const { value, get } = Object.getOwnPropertyDescriptor(owner, name) ?? {};
+  return typeof (get ?? value) === 'function' && !LEFT_OUT.test(name) ? (get ?? value) : undefined;
+}
 
 function listMembers(
   owner: object,
@@ -89,15 +96,16 @@ function listMembers(
   names: readonly string[] = Object.getOwnPropertyNames(owner),
 ): void {
   for (const name of names) {
-    const { value, get } = Object.getOwnPropertyDescriptor(owner, name) ?? {};
-    const member: unknown = get ?? value;
-    if (typeof member !== 'function' || LEFT_OUT.test(name)) continue;
-    if (isNative(member) || owner === ValueSet.prototype || owner === ValueBag.prototype) listed.add(member);
-    else additions.set(name, [...(additions.get(name) ?? []), member]);
-    if (path && value && isNative(member)) paths.set(member, `${path}.${name}`);
+    const member = functionAt(owner, name);
+    if (!member || !(COLLECTIONS.includes(owner) || isNative(member))) continue;
+    listed.add(member);
+    if (path && Object.getOwnPropertyDescriptor(owner, name)!.value) paths.set(member, `${path}.${name}`);
     if (prototypes.has(owner)) methods.add(member);
   }
 }
+
+// No program has had the chance to add to these yet.
+for (const prototype of COLLECTIONS) listMembers(prototype, undefined);
 
 /** Lists the built-ins of a global object. Under a test runner a spec may have another than we have. */
 export function addRealm(global: object): void {
@@ -113,9 +121,9 @@ export function addRealm(global: object): void {
   }
   for (const [owner, names] of Object.entries(STATICS)) listMembers(realm[owner]!, owner, names);
   for (const name of LOGGERS) if (typeof realm.console?.[name] === 'function') loggers.add(realm.console[name]);
-  if (global !== globalThis) return;
-  listMembers(ValueSet.prototype, undefined);
-  listMembers(ValueBag.prototype, undefined);
+  extendable.push(...[...CLASSES, ...METHODS_ONLY].map((name) => realm[name]!.prototype));
+  extendable.push(...CLASSES.map((name) => realm[name]!));
+  forgetAdditions();
 }
 
 function isAssertion(callable: { name: string }): boolean {
@@ -162,7 +170,23 @@ export function listAsBuiltInMethod<F extends object>(method: F): F {
 
 export const isBuiltInMethod = (callable: object): boolean => methods.has(callable);
 export const isBuiltInPrototype = (value: object): boolean => prototypes.has(value);
-export const additionsNamed = (name: string): readonly unknown[] => additions.get(name) ?? [];
+/** Whether it is a plain `ValueSet` or `ValueBag`. A subclass's instance or prototype has code of its own. */
+export const isOurCollection = (value: object): boolean =>
+  COLLECTIONS.includes(Object.getPrototypeOf(value)) && !Object.hasOwn(value, 'constructor');
+
+/** The functions that a program or a polyfill has added to a built-in class, or put in a method's place. */
+export function additionsNamed(name: string): readonly unknown[] {
+  if (!additions.has(name)) {
+    const members = extendable.map((owner) => Object.hasOwn(owner, name) && functionAt(owner, name));
+    additions.set(
+      name,
+      members.filter((member) => member && !listed.has(member)),
+    );
+  }
+  return additions.get(name)!;
+}
+
+export const forgetAdditions = (): void => additions.clear();
 
 /** Whether a built-in, or whichever built-in method has this name, changes nothing. */
 export function isReader(builtIn: { name: string } | string): boolean {

@@ -1,6 +1,6 @@
 // A function's text together with the outer values that it names.
 import { types } from 'node:util';
-import { addRealm, isBuiltIn } from './built-ins.js';
+import { addRealm, forgetAdditions, isBuiltIn } from './built-ins.js';
 import { type Internals, sharedInspector } from './inspector.js';
 import { type Source, sourceOf, textOf } from './source.js';
 import { hidesVariable, isStrict, noteOwnScript } from './surroundings.js';
@@ -98,6 +98,7 @@ let knowsOwnScript = false;
 
 export function forgetClosures(): void {
   closures = new WeakMap();
+  forgetAdditions();
 }
 
 /** `undefined` for a built-in, and for any other function that has no text. */

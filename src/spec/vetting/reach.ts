@@ -2,10 +2,8 @@
 // built-in, then whatever it is handed can go nowhere else.
 import { types } from 'node:util';
 import { quote } from '../../values/text/escape.js';
-import { ValueBag } from '../../values/value-bag.js';
-import { ValueSet } from '../../values/value-set.js';
 import { Model } from '../model.js';
-import { additionsNamed, isBuiltIn, isBuiltInMethod, isBuiltInPrototype } from './built-ins.js';
+import { additionsNamed, isBuiltIn, isBuiltInMethod, isBuiltInPrototype, isOurCollection } from './built-ins.js';
 import { type Closure, closureOf, type Found, type Func, isReference } from './closures.js';
 import { isHook, sourceOf } from './source.js';
 
@@ -72,7 +70,7 @@ export class Reach {
     if (types.isProxy(value)) throw new Obstacle(route, 'is a proxy');
     if (typeof value === 'function') return this.#visitFunction(value as Func, route);
     // Members are plain data, and a model that is being searched refuses to be used.
-    if (value instanceof ValueSet || value instanceof ValueBag || value instanceof Model) return;
+    if (isOurCollection(value) || value instanceof Model) return;
     if (types.isSet(value)) Set.prototype.forEach.call(value, (member) => this.#add(member, route));
     if (types.isMap(value)) for (const part of [...Map.prototype.entries.call(value)].flat()) this.#add(part, route);
     if (hasPrivateFields(value)) throw new Obstacle(route, 'has private fields');
@@ -111,6 +109,7 @@ export class Reach {
 
   #addMethod(name: string, method: unknown, route: Route): void {
     this.keys.add(name);
+    this.hasHooks ||= isHook(name);
     this.#add(method, [...route, name]);
   }
 

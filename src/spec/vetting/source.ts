@@ -44,7 +44,7 @@ export interface Source {
   bodies: Body[];
   /** The outer values that it uses, each as a variable and then property names. */
   paths: Map<string, string[]>;
-  /** The properties that it names. */
+  /** The properties that it names, and those that the language calls with no name in sight. */
   properties: Set<string>;
   /** The outer variables and the keys under which it may put a function. */
   rebinds: Set<string>;
@@ -94,7 +94,7 @@ class SourceReader {
       syntax,
       bodies: [],
       paths: new Map(),
-      properties: new Set(),
+      properties: new Set(HOOKS),
       rebinds: new Set(),
       usesThis: false,
       assignsOuterVariable: false,

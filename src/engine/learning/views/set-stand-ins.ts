@@ -9,10 +9,12 @@ import { BEHIND, type StandIn, standInTraps } from './stand-in.js';
 
 type Self = StandIn<SetView>;
 
-/** Newer versions of Node have more of these, such as `union`. */
-const NATIVE_READERS = [...Object.getOwnPropertyNames(Set.prototype), Symbol.iterator].filter(
-  (name) => !['constructor', 'size', 'has', 'add', 'delete', 'clear', 'forEach'].includes(name as string),
-);
+/** These run on a copy, so a method that a program has added, and that may write, must not be among them. */
+const NATIVE_READERS = [
+  Symbol.iterator,
+  ...'keys values entries union intersection difference symmetricDifference'.split(' '),
+  ...'isSubsetOf isSupersetOf isDisjointFrom'.split(' '),
+].filter((name) => name in Set.prototype);
 
 function setMethods(admit: (value: unknown) => unknown, couldBeMember: (value: unknown) => boolean): ThisType<Self> {
   return {
