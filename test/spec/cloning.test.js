@@ -29,6 +29,7 @@ describe('a clone gives what its original gives', () => {
   const isEven = (n) => n === 0 || isOdd(n - 1);
   const isOdd = (n) => n !== 0 && isEven(n - 1);
   const frozen = Object.freeze([1]);
+  const wrapper = Object.defineProperty((...all) => all, 'length', { value: 2 });
 
   it.each([
     ['a method of an instance', () => ruler.measure(2), 6],
@@ -40,6 +41,7 @@ describe('a clone gives what its original gives', () => {
     ['a part of an object whose other parts cannot be cloned', () => tools.twice(4), 8],
     ['functions that call each other', () => isEven(7), false],
     ['a field that is absent', () => tools.twice.length + (scratch.absent ?? 1), 2],
+    ['the length that a wrapper was given', () => wrapper.length, 2],
     ['built-ins', () => [Math.max(1, 2), Array.from(new Set([1])), Number.MAX_SAFE_INTEGER > 0], [2, [1], true]],
     ['our own helpers', () => equal(range(1, 2), [1, 2]), true],
   ])('%s', (_, callable, expected) => {
@@ -74,6 +76,15 @@ describe('no clone is made of a function that uses', () => {
   const proxy = new Proxy({}, {});
   const mark = Symbol('mark');
   const counted = Object.assign(() => 1, { calls: 0 });
+  function Reply() {}
+  function Refusal() {}
+  Refusal.prototype = Object.create(Reply.prototype);
+  const reply = new Reply();
+  const sequence = {
+    *[Symbol.iterator]() {
+      yield 1;
+    },
+  };
 
   it.each([
     ['an outer variable that it assigns', () => ++shared],
@@ -83,6 +94,10 @@ describe('no clone is made of a function that uses', () => {
     ['a proxy', () => proxy.x],
     ['a symbol of its own', (s) => s === mark],
     ['a class', () => new Ruler(1)],
+    ['a constructor and an instance of it', () => reply instanceof Reply],
+    ['a constructor that inherits', () => new Refusal() instanceof Reply],
+    ['a method with a computed name', () => [...sequence]],
+    ['the arguments of the function around it', new Function("'use strict'; return () => arguments[0]")(1)],
     ['a property of a function', () => counted.calls],
     ['a native that is not listed', () => structuredClone(1)],
     ['the console', () => console.log(1)],

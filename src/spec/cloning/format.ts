@@ -14,7 +14,7 @@ export type ClonedNode =
   | { kind: 'shared'; name: string }
   /** A member of a `ValueSet`, or a whole `ValueSet` or `ValueBag`, as its key. */
   | { kind: 'member' | 'collection'; key: string; isFrozen: boolean }
-  | { kind: 'function'; text: string; name: string; variables: Map<string, Reference> }
+  | { kind: 'function'; text: string; name: string; length: number; variables: Map<string, Reference> }
   | {
       kind: 'object' | 'array' | 'set' | 'map';
       /** Left out for the kind's own. */

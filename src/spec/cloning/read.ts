@@ -12,7 +12,8 @@ const keepName = (callable: object, value: string): object =>
   Object.defineProperty(callable, 'name', { value, configurable: true });
 
 /** Gives the function, and another that sets its outer variables. They may refer to it, so they are set later. */
-function compile({ text, name, variables }: ClonedNode & { kind: 'function' }): [object, (values: unknown[]) => void] {
+function compile(node: ClonedNode & { kind: 'function' }): [object, (values: unknown[]) => void] {
+  const { text, name, length, variables } = node;
   const names = [...variables.keys()];
   const namers = [...new Set(text.match(/\b__name\d*\b/g))].filter((namer) => !variables.has(namer));
   // A method is an expression only inside an object.
@@ -22,7 +23,7 @@ function compile({ text, name, variables }: ClonedNode & { kind: 'function' }): 
     `'use strict'; ${names.map((each) => `let ${each};`).join(' ')}
     return [${expression}, function () { [${names}] = arguments[0]; }];`,
   )(...namers.map(() => keepName));
-  return [keepName(callable, name), setVariables];
+  return [Object.defineProperty(keepName(callable, name), 'length', { value: length }), setVariables];
 }
 
 /** The text comes from functions that this process has already loaded. */

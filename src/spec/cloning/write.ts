@@ -19,8 +19,8 @@ import { isFunction } from '../vetting/syntax.js';
 import type { Clone, ClonedNode, Reference } from './format.js';
 
 const MAX_NODES = 100_000;
-/** These need their class, or count for a coverage tool. */
-const NEEDS_SURROUNDINGS = /\bsuper\b|\.#|\bcov_\w+\(/;
+/** These need their class, count for a coverage tool, or are methods with a computed name. */
+const NEEDS_SURROUNDINGS = /^[*\s]*\[|\bsuper\b|\.#|\bcov_\w+\(/;
 
 type ObjectNode = Extract<ClonedNode, { properties: unknown }>;
 
@@ -114,11 +114,12 @@ class Writer {
         ? above !== null && isObjectPrototype(above) && isBuiltInPrototype(above)
         : above !== null && isBuiltInPrototype(above);
     need(isUsual || (kind === 'object' && !(above && isBuiltInPrototype(above))));
-    // Vetted code cannot look at a constructor, so an instance can do without its class.
-    const isLeftOut = (key: PropertyKey): boolean =>
-      key === 'constructor' && typeof Object.getOwnPropertyDescriptor(value, key)!.value === 'function';
+    // Vetted code cannot look at a constructor, so an instance can do without its class. A function in place of a class
+    // could be cloned too, and `instanceof` would then miss the link.
+    const made: unknown = Object.getOwnPropertyDescriptor(value, 'constructor')?.value;
+    need(typeof made !== 'function' || /^class\b/.test(textOf(made)));
     const properties = Reflect.ownKeys(value)
-      .filter((key) => !isLeftOut(key))
+      .filter((key) => key !== 'constructor' || typeof made !== 'function')
       .map((key) => {
         const { value: child, get, set, ...flags } = Object.getOwnPropertyDescriptor(value, key)!;
         need(!get && !set);
@@ -149,14 +150,17 @@ class Writer {
     need(isFunction(syntax.root) && !obstacle && !assignsOuterVariable && !NEEDS_SURROUNDINGS.test(text));
     need([...properties].every((property) => additionsNamed(property).length === 0));
     need(Reflect.ownKeys(callable).every((key) => key === 'length' || key === 'name' || key === 'prototype'));
-    need(Reflect.ownKeys(callable.prototype ?? {}).every((key) => key === 'constructor'));
+    const prototype: object = callable.prototype ?? {};
+    need(Reflect.ownKeys(prototype).every((key) => key === 'constructor'));
+    need(syntax.root.generator || isObjectPrototype(Object.getPrototypeOf(prototype) ?? prototype));
     const variables = new Map<string, Reference>();
     for (const [variable, ...names] of paths.values()) {
+      need(variable !== 'arguments');
       const { value } = closure.find([variable!]);
       variables.set(variable!, this.#refer(value));
       this.#usePath(value, names);
     }
-    return { kind: 'function', text, name: callable.name, variables };
+    return { kind: 'function', text, name: callable.name, length: callable.length, variables };
   }
 }
 
