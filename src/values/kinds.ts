@@ -69,8 +69,8 @@ export function containerKind(value: object): Exclude<Kind, 'primitive'> | undef
   if (prototype === Object.prototype || prototype === null) return 'record';
   if (prototype === Set.prototype) return 'set';
   if (prototype === Map.prototype) return 'map';
-  if (NEW_VALUE_SET in value) return 'valueSet';
-  if (IS_VALUE_BAG in value) return 'valueBag';
+  if (Object.hasOwn(prototype, NEW_VALUE_SET)) return 'valueSet';
+  if (Object.hasOwn(prototype, IS_VALUE_BAG)) return 'valueBag';
   // These are slower, and only a draft or a value from another realm needs them.
   if (isObjectPrototype(prototype)) return 'record';
   return !isBase(value, prototype) ? undefined : isSet(value) ? 'set' : isMap(value) ? 'map' : undefined;

@@ -123,7 +123,7 @@ describe('a ValueBag', () => {
   });
 });
 
-it.each([Array, Set, Map])('refuses a subclass of %o, whose methods a copy would lose', (Base) => {
+it.each([Array, Set, Map, ValueSet, ValueBag])('refuses a subclass of %o, whose methods a copy would lose', (Base) => {
   class Bounded extends Base {}
   expect(() => clone({ cache: new Bounded() })).toThrow('an instance of Bounded is not plain data');
 });
