@@ -49,9 +49,8 @@ export abstract class LevelSearch {
     readonly horizon: Horizon,
   ) {
     const { checks, definition } = model;
-    // A renaming would renumber the steps, and a bound or a step property has to see every one.
-    if (definition.groups.length === 0 && checks.every(({ kind }) => kind !== 'bound' && kind !== 'everyStep'))
-      model.learner.watchCommuting();
+    // A renaming would renumber the steps.
+    if (definition.groups.length === 0) model.learner.watchCommuting();
     this.goals = new Goals(checks, horizon.continues);
     this.auditor = new Auditor(model, store, limits);
     // The tests of liveness may name ids, so the audit of symmetry must not see them.

@@ -11,6 +11,8 @@ export interface Plan {
   actionCount: number;
 }
 
+export const judgesSteps = (kind: string): boolean => kind === 'bound' || kind === 'everyStep';
+
 /** The packed states that a function is run on: the state in one of a batch's rows, and its parent or itself. */
 export interface Example {
   now: Packed;

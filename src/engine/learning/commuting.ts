@@ -2,6 +2,9 @@
 // the search need not take there an earlier-numbered step b that is independent of a: the state that b leads to from a's
 // origin is no deeper, and takes a to the same place, or leaves that to a later step still. These are sleep sets
 // (Godefroid, 1996), one step deep. Every state is still found, at its true depth.
+//
+// Bounds and `everyStep` judge each step. If neither a nor b writes what they read, they would say of b just what they said
+// of it in a's origin. Any other step is visible to them, and is independent of nothing.
 
 import { sharedInts } from '../formats/ints.js';
 import { BIT, EACH, FORK, STEP_WORDS } from '../formats/nodes.js';
@@ -11,16 +14,20 @@ import type { Read } from '../trees/reads.js';
 
 /** A step's number fits a byte, and 0 is for those that have none. */
 const MAX_STEPS = 32 * STEP_WORDS - 1;
+/** Stands among the readers for the checks that judge steps. */
+const JUDGE = -1;
 
 /** What a clause has been seen to read: cells by their ids, and single members of sets by the complements of their bits. */
 export class Footprint {
   readonly reads = new Set<number>();
-  /** The numbered steps that go through this clause. */
-  readonly steps: number[] = [];
   /** If the clause is an effect, and there was a number left for it. */
   step = 0;
 
-  constructor(readonly parent: Footprint | undefined) {}
+  constructor(
+    readonly parent: Footprint | undefined,
+    /** The numbered steps that go through this clause. */
+    readonly steps: number[] = [],
+  ) {}
 }
 
 /** The steps that use each place, in one way. */
@@ -46,7 +53,10 @@ class Users {
 export class Commuting {
   /** By step: a bit for each earlier one that is independent of it. Bits are only ever cleared. */
   readonly table = sharedInts((MAX_STEPS + 1) * STEP_WORDS);
+  /** That of all the bounds and `everyStep` properties. */
+  readonly judges = new Footprint(undefined, [JUDGE]);
   count = 0;
+  readonly #visible = new Set<number>();
   readonly #readers = new Users();
   readonly #writers = new Users();
 
@@ -58,7 +68,8 @@ export class Commuting {
     const footprint = new Footprint(parent);
     if (!isEffect) return footprint;
     const step = (footprint.step = ++this.count);
-    for (let earlier = 1; earlier < step; earlier++) this.table[step * STEP_WORDS + (earlier >> 5)]! |= 1 << earlier;
+    for (let earlier = 1; earlier < step; earlier++)
+      if (!this.#visible.has(earlier)) this.table[step * STEP_WORDS + (earlier >> 5)]! |= 1 << earlier;
     for (let each: Footprint | undefined = footprint; each; each = each.parent) {
       each.steps.push(step);
       for (const place of each.reads) this.#use(step, place, this.#readers);
@@ -96,9 +107,18 @@ export class Commuting {
     const cell = place < 0 ? this.layout.cellAt[~place]!.id : place;
     if (!users.add(step, place, cell)) return;
     const readers = users === this.#writers ? this.#readers.overlapping(place, cell) : [];
-    for (const other of [...this.#writers.overlapping(place, cell), ...readers]) {
-      const earlier = Math.min(step, other);
-      this.table[Math.max(step, other) * STEP_WORDS + (earlier >> 5)]! &= ~(1 << earlier);
-    }
+    for (const other of [...this.#writers.overlapping(place, cell), ...readers]) this.#conflict(step, other);
+  }
+
+  #conflict(one: number, other: number): void {
+    const [earlier, later] = [Math.min(one, other), Math.max(one, other)];
+    if (earlier === JUDGE) this.makeVisible(later);
+    else this.table[later * STEP_WORDS + (earlier >> 5)]! &= ~(1 << earlier);
+  }
+
+  makeVisible(step: number): void {
+    if (this.#visible.has(step)) return;
+    this.#visible.add(step);
+    for (let other = 1; other <= this.count; other++) this.#conflict(step, other);
   }
 }

@@ -1,7 +1,7 @@
 import type { Action, Check } from '../../spec/definition.js';
 import { functionOf, type Subject } from '../../spec/semantics/calling.js';
 import { isDetached, nextClause, type Point } from '../../spec/semantics/clauses.js';
-import type { Example } from '../formats/batch.js';
+import { type Example, judgesSteps } from '../formats/batch.js';
 import { lowestBit } from '../formats/ints.js';
 import { FIRST_ROOT, NO, THROWS, type TreeTables, YES } from '../formats/nodes.js';
 import { choicesPart, effectPart, forEachPart, type PartCounts } from '../formats/parts.js';
@@ -76,9 +76,11 @@ export class Learner {
   /** Call it before anything is learned. It lasts until the trees are forgotten, since steps would then be renumbered. */
   watchCommuting(): void {
     const commuting = (this.#commuting = new Commuting(this.layout));
-    for (const tree of this.#trees.values())
-      if (!('test' in tree.subject))
-        tree.footprint = commuting.footprint(undefined, nextClause(tree.subject).kind === 'do');
+    for (const tree of this.#trees.values()) {
+      const { kind } = functionOf(tree.subject);
+      if (!('test' in tree.subject)) tree.footprint = commuting.footprint(undefined, kind === 'do');
+      else if (judgesSteps(kind)) tree.footprint = commuting.judges;
+    }
   }
 
   tables(): TreeTables {

@@ -1,5 +1,5 @@
 import { bitCount } from '../../values/bit-count.js';
-import type { Batch, Example, Plan, Stepper } from '../formats/batch.js';
+import { type Batch, type Example, judgesSteps, type Plan, type Stepper } from '../formats/batch.js';
 import { AHEAD, actionThrew, findingOf, THROWN } from '../formats/findings.js';
 import { lowestBit } from '../formats/ints.js';
 import { ACTION, BEFORE, FIRST_ROOT, LABEL, NOW, PATCH, STEP, STEP_WORDS, type TreeTables } from '../formats/nodes.js';
@@ -107,7 +107,7 @@ export class TreeStepper implements Stepper {
   private takeSteps(batch: Batch): void {
     this.emit(batch);
     if (this.bypass) addSteps(batch, this.bypass.steps);
-    if (batch.plan.checks.includes('bound') || batch.plan.checks.includes('everyStep')) this.judgeSteps(batch);
+    if (batch.plan.checks.some(judgesSteps)) this.judgeSteps(batch);
   }
 
   /** Runs a check, and returns the rows in which it gives `answer`. The walker's `failed` has those that throw. */
@@ -135,6 +135,8 @@ export class TreeStepper implements Stepper {
       if (!bypass?.makesChoices(action)) onStates.run(FIRST_ROOT + checks.length + action, rows);
     this.firstUnnumbered = walker.firingEnd;
     if (bypass) {
+      // Nor is it known what a check reads on the plain path.
+      if (checks.some((kind, check) => judgesSteps(kind) && bypass.isPlain[check])) this.firstUnnumbered = 0;
       for (let at = 0; at < bypass.effects.length; at += 2) walker.run(bypass.effects[at]!, bypass.effects[at + 1]!);
       walker.failed |= bypass.steps.found[actionThrew(checks.length)]!;
     }
@@ -142,7 +144,7 @@ export class TreeStepper implements Stepper {
     found[actionThrew(checks.length)] = walker.failed;
     for (let check = 0; check < checks.length; check++) {
       const kind = checks[check];
-      if (kind === 'off' || kind === 'bound' || kind === 'everyStep') continue;
+      if (kind === 'off' || judgesSteps(kind!)) continue;
       if (kind === 'observed') truths[check] = this.ask(batch, undefined, check, rows, true);
       else
         found[findingOf(check)] = this.ask(
@@ -246,11 +248,10 @@ export class TreeStepper implements Stepper {
       }
       for (let rest = batch.arrivals ? 0 : outside; rest !== 0; rest &= rest - 1)
         batch.leaving.push(origins[first + lowestBit(rest)]!);
-      for (let row = 0; row < size; row++) {
-        for (let word = 0; word < words; word++)
-          successors[kept * words + word] = successors[(first + row) * words + word]!;
-        origins[kept] = origins[first + row]!;
-        kept += ~(outside >>> row) & 1;
+      for (let rest = allRows(size) & ~outside; rest !== 0; rest &= rest - 1) {
+        const from = first + lowestBit(rest);
+        for (let word = 0; word < words; word++) successors[kept * words + word] = successors[from * words + word]!;
+        origins[kept++] = origins[from]!;
       }
     }
     batch.count = kept;
@@ -270,15 +271,9 @@ export class TreeStepper implements Stepper {
     let outside = 0;
     // The bounds are last among the checks.
     for (let check = checks.length - 1; check >= 0; check--) {
-      const kind = checks[check];
+      const kind = checks[check]!;
       if (kind === 'off' || kind === 'noDeadlock' || kind === 'observed') continue;
-      const hit = this.ask(
-        batch,
-        first,
-        check,
-        kind === 'bound' || kind === 'everyStep' ? rows : outside,
-        kind === 'sometimes',
-      );
+      const hit = this.ask(batch, first, check, judgesSteps(kind) ? rows : outside, kind === 'sometimes');
       const { failed } = this.walker;
       if (kind === 'bound') {
         batch.cut[check]! += bitCount(hit);
