@@ -147,6 +147,14 @@ describe('the pacer', () => {
     expect(pacer.prefersPlain).toBe(false);
   });
 
+  it('waits while learning is getting cheaper', () => {
+    const pacer = afterLearning();
+    pacer.noteLearning(100, 4000, 200);
+    expect(pacer.prefersPlain).toBe(false);
+    for (let stint = 0; stint < 3; stint++) pacer.noteLearning(100, 4000, 200);
+    expect(pacer.prefersPlain).toBe(true);
+  });
+
   it('keeps one that is faster, but goes back to learning in the end', () => {
     const pacer = afterLearning();
     pacer.notePlain(400, 40_000);

@@ -8,6 +8,10 @@ const PLAIN_STINTS = 6;
 const GAIN = 0.75;
 /** It is not tried for a function whose learning takes less than this share of the time. */
 const SUSPECT_SHARE = 0.1;
+/** Nor while the cost of learning is below this share of its recent mean. The tree is then filling up, and will soon be free. */
+const FALLING = 0.7;
+/** Until it has had this many milliseconds, the plain path is slow because V8 has not compiled it. */
+const WARM_UP = 100;
 
 /**
  * Learning a function costs several plain runs of it, which is a loss if nothing learned is used again. So a check or an
@@ -18,6 +22,7 @@ export class Pacer {
   #stint = { milliseconds: 0, states: 0, whole: 0 };
   /** The last stint's milliseconds of learning for each state. */
   #rate = 0;
+  #meanRate: number | undefined;
   /** In milliseconds: how much more the plain path may lose, how long it may go on, and what it has taken in all. */
   #credit = 0;
   #left = 0;
@@ -39,10 +44,13 @@ export class Pacer {
     if (stint.milliseconds < Math.max(STINT.least, STINT.share * this.#plain)) return;
     this.#rate = stint.milliseconds / Math.max(1, stint.states);
     const trial = this.#trial;
-    if (trial.states > 0) this.#slowness = Math.max(1, trial.milliseconds / trial.states / this.#rate);
+    if (trial.states > 0 && this.#plain > WARM_UP)
+      this.#slowness = Math.max(1, trial.milliseconds / trial.states / this.#rate);
     this.#trial = { milliseconds: 0, states: 0 };
     this.#credit = Math.min(this.#credit, 0) + (TRIAL_SHARE / this.#slowness) * stint.milliseconds;
-    this.#left = stint.milliseconds > SUSPECT_SHARE * stint.whole ? PLAIN_STINTS * stint.milliseconds : 0;
+    const isFalling = this.#rate < FALLING * (this.#meanRate ?? 0);
+    this.#meanRate = (this.#rate + (this.#meanRate ?? this.#rate)) / 2;
+    this.#left = !isFalling && stint.milliseconds > SUSPECT_SHARE * stint.whole ? PLAIN_STINTS * stint.milliseconds : 0;
     this.#stint = { milliseconds: 0, states: 0, whole: 0 };
   }
 
