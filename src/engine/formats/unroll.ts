@@ -1,5 +1,5 @@
-/** Past this many words a loop is as fast, and far less code. */
-const MAX_UNROLLED = 8;
+/** Wider states get a loop, which is far less code. */
+const MAX_UNROLLED = 32;
 
 /** Source text that runs a statement for each word of a state, given the word's number as text. */
 export type EachWord = (statement: (word: string) => string) => string;

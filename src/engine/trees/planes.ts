@@ -1,5 +1,6 @@
 import { lowestBit } from '../formats/ints.js';
 import type { CellTables } from '../formats/packed.js';
+import { ROWS } from '../formats/rows.js';
 import { transpose } from './transpose.js';
 
 /** A cell's lowest bits have their planes side by side, so that reading a narrow cell needs no loop. */
@@ -54,8 +55,9 @@ export class Planes {
         any |= value;
         all &= value;
       }
+      const earlier = this.anywhere[2 * word + side]!;
       // In a random walk or a thin search, one state follows another that differs in a few bits.
-      const changed = this.uniform[2 * word + side] === 1 ? any ^ this.anywhere[2 * word + side]! : -1;
+      const changed = this.uniform[2 * word + side] === 1 ? any ^ earlier : any | earlier;
       this.anywhere[2 * word + side] = any;
       this.uniform[2 * word + side] = any === all ? 1 : 0;
       if (any === all) {
@@ -66,11 +68,13 @@ export class Planes {
         }
         continue;
       }
+      // What an earlier load left in the other rows would stay in the planes, unknown to `anywhere`.
+      if (count < ROWS) square.fill(0, count);
       transpose(square);
-      for (let bit = 0; bit < 32; bit++) {
-        const plane = square[bit]!;
-        byBit[word * 64 + bit * 2 + side] = plane;
-        byCell[places[word * 32 + bit]! + side * NARROW_BITS] = plane;
+      // The other planes were empty, and stay so. In a sparse set those are most.
+      for (let rest = any | earlier; rest !== 0; rest &= (rest - 1) | 0) {
+        const bit = lowestBit(rest);
+        byBit[word * 64 + bit * 2 + side] = byCell[places[word * 32 + bit]! + side * NARROW_BITS] = square[bit]!;
       }
     }
   }
