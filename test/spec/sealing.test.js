@@ -5,6 +5,7 @@ import { createHistogram } from 'node:perf_hooks';
 import { hrtime } from 'node:process';
 import { setTimeout as realTimeout } from 'node:timers';
 import v8 from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { deflateSync } from 'node:zlib';
 import { fuzz, transitionSystem, ValueBag, ValueSet } from 'hustings';
 import _ from 'lodash';
@@ -68,6 +69,7 @@ const FORBIDDEN = {
     () => v8.getHeapStatistics(),
     () => createHistogram().recordDelta(),
   ],
+  'Code in another realm has a clock of its own': [() => runInNewContext('Date.now()')],
   'model a wait as two actions': [
     () => Promise.resolve().then(() => {}),
     () => (async () => await null)(),

@@ -7,7 +7,6 @@ import { type SearchOptions, search } from '../../engine/strategy/strategy.js';
 import { rethrowWithParams } from '../../spec/errors.js';
 import { isScenario, type Scenario } from '../../spec/scenario/scenario.js';
 import { selectProperties } from '../../spec/select.js';
-import { clearBreakpoints } from '../../spec/semantics/sealing.js';
 import type { Spec } from '../../spec/spec.js';
 import type { ScenarioOptions, ScenarioResult } from '../scenario/types.js';
 import { strategyFor } from './engines.js';
@@ -21,7 +20,7 @@ export function check<P>(scenario: Scenario<P>, options?: ScenarioOptions<NoInfe
 export function check<S, P>(spec: Spec<S, P>, options?: CheckOptions<NoInfer<P>>): Promise<CheckResult<S, P>>;
 export function check(spec: Spec, options: object = {}): Promise<object> {
   if (isScenario(spec)) return import('../scenario/check.js').then(({ checkScenario }) => checkScenario(spec, options));
-  return checkWith(spec, options, {}).finally(clearBreakpoints);
+  return checkWith(spec, options, {});
 }
 
 /** `check`, with some of the engine's thresholds changed. */

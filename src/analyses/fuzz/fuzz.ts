@@ -1,5 +1,4 @@
 import { isScenario, type Scenario } from '../../spec/scenario/scenario.js';
-import { clearBreakpoints } from '../../spec/semantics/sealing.js';
 import type { Spec } from '../../spec/spec.js';
 import type { ScenarioFuzzResult } from '../scenario/types.js';
 import type { FuzzOptions } from './options.js';
@@ -12,5 +11,5 @@ export async function fuzz(spec: Spec, options: FuzzOptions = {}): Promise<objec
   if (isScenario(spec)) return (await import('../scenario/fuzz.js')).fuzzScenario(spec, options);
   // Loading fast-check takes longer than a small check does.
   const { runCampaign } = await import('./campaign.js');
-  return await runCampaign(spec, options).finally(clearBreakpoints);
+  return await runCampaign(spec, options);
 }

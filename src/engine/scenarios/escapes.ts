@@ -7,9 +7,8 @@ import { inspect, types } from 'node:util';
 import { promiseHooks } from 'node:v8';
 import { MessagePort } from 'node:worker_threads';
 import { type Ambient, ambientFunctions, isSynchronous } from '../../spec/semantics/ambient.js';
-import { breakOnCalls } from '../../spec/semantics/breakpoints.js';
+import { Breakpoints } from '../../spec/semantics/breakpoints.js';
 import { deepSite, type Site } from '../../spec/site.js';
-import { lazyInspector } from '../../spec/vetting/inspector.js';
 import { controllingRun, inherit, taskOf } from './context.js';
 import type { Replacement } from './globals.js';
 import type { Run } from './run.js';
@@ -162,20 +161,12 @@ export function refusedFunctions(): Replacement[] {
   ];
 }
 
-const inspector = lazyInspector();
-let watchers = 0;
-let removeBreakpoints: () => void;
+const breakpoints = new Breakpoints('$hustingsOnEscape', (ambient) => {
+  controllingRun()?.refuse(ambientComplaint(ambient, true), deepSite());
+});
 
 /** A library may have kept the real clock or `Math.random`. Returns what ends the watch. */
 export function watchKeptFunctions(): () => void {
-  const session = inspector();
   // Asking after the machine is synchronous I/O, which a scenario may do.
-  const watched = (): Ambient[] => ambientFunctions().filter(({ kind }) => kind !== 'machine');
-  if (session && watchers++ === 0)
-    removeBreakpoints = breakOnCalls(session, watched(), '$hustingsOnEscape', (ambient) => {
-      controllingRun()?.refuse(ambientComplaint(ambient, true), deepSite());
-    });
-  return () => {
-    if (session && --watchers === 0) removeBreakpoints();
-  };
+  return breakpoints.watch(ambientFunctions().filter(({ kind }) => kind !== 'machine'));
 }

@@ -1,3 +1,4 @@
+import { types } from 'node:util';
 import { quote } from '../../values/text/escape.js';
 import { describe, refuse } from '../arguments.js';
 import { SpecError } from '../errors.js';
@@ -66,8 +67,7 @@ export function defineScenario<P extends { [K in keyof P]: Param }>(
 export function requireRunnable(value: unknown, what: string): void {
   if (typeof value !== 'function')
     refuse(`${what} needs a function, such as async () => { ... }, but got ${describe(value)}.`);
-  if (/Generator/.test(Reflect.get(value, Symbol.toStringTag) ?? ''))
-    refuse(`${what} is a generator, whose body would never run. Remove the "*".`);
+  if (types.isGeneratorFunction(value)) refuse(`${what} is a generator, whose body would never run. Remove the "*".`);
 }
 
 export function isScenario(value: unknown): value is Scenario {

@@ -20,9 +20,10 @@ export interface Ambient {
 const CLOCK = 'The time is no part of the state. Write a timeout as an action, or its outcomes as a .for().';
 const CHANCE = "Write the outcomes as a choice, such as .for('lost', [true, false]), and each of them is tried.";
 const MACHINE = "The machine's load is no part of the state. Write what it may be as a .for().";
+const REALM = 'Code in another realm has a clock of its own, which cannot be watched. Use an ordinary function.';
 const LATER = 'A step happens at once: model a wait as two actions.';
 
-const ADVICE = { clock: CLOCK, chance: CHANCE, machine: MACHINE, timer: LATER };
+const ADVICE = { clock: CLOCK, chance: CHANCE, machine: MACHINE, realm: REALM, timer: LATER };
 
 export const ASYNC_WORK = `started async work, which would end after the step. ${LATER}`;
 
@@ -57,7 +58,9 @@ function clockValuesOf(label: string, owner: unknown, keys: string): Ambient[] {
 
 export function ambientFunctions(): Ambient[] {
   const require = createRequire(import.meta.url);
-  const [crypto, os, v8, perfHooks] = ['crypto', 'os', 'v8', 'perf_hooks'].map((name) => require(`node:${name}`));
+  const [crypto, os, v8, vm, perfHooks] = ['crypto', 'os', 'v8', 'vm', 'perf_hooks'].map((name) =>
+    require(`node:${name}`),
+  );
   const { performance, PerformanceEntry } = perfHooks;
   const moments = 'instant plainDateISO plainDateTimeISO plainTimeISO zonedDateTimeISO';
   return [
@@ -89,6 +92,7 @@ export function ambientFunctions(): Ambient[] {
     ...methodsOf('process.', process, 'availableMemory memoryUsage resourceUsage threadCpuUsage', 'machine'),
     ...methodsOf('v8.', v8, 'getHeapStatistics getHeapSpaceStatistics getHeapCodeStatistics', 'machine'),
     ...methodsOf('perf_hooks.', perfHooks, 'createHistogram', 'machine'),
+    ...methodsOf('vm.', vm.Script.prototype, 'runInContext', 'realm', false),
     // An async hook sees the real ones however they are reached, but not a test's fake ones.
     ...methodsOf('', globalThis, 'setTimeout setInterval setImmediate', 'timer', false),
   ];

@@ -1,16 +1,8 @@
 // While a function that could not be vetted runs, the clock and the sources of chance throw, and async work is noticed.
 import { createRequire } from 'node:module';
-import { clearTimeout, setTimeout } from 'node:timers';
-import { lazyInspector } from '../vetting/inspector.js';
 import { type Ambient, ASYNC_WORK, ambientFunctions, isSynchronous } from './ambient.js';
 import { BadAnswer } from './blame.js';
-import { breakOnCalls } from './breakpoints.js';
-
-/** Breakpoints take long to set, so they are kept until no function has needed them for this long. */
-const IDLE_MS = 200;
-const ON_HIT = '$hustingsOnBreakpoint';
-
-const inspector = lazyInspector();
+import { Breakpoints } from './breakpoints.js';
 
 interface Replacement extends Ambient {
   original: PropertyDescriptor;
@@ -25,9 +17,8 @@ let isHeld = false;
 let breach: BadAnswer | undefined;
 /** Set until the event loop's next turn. */
 let replacements: Replacement[] | undefined;
-/** Runs while the breakpoints are set. */
-let idleTimer: NodeJS.Timeout | undefined;
-let removeBreakpoints: (() => void) | undefined;
+
+const breakpoints = new Breakpoints('$hustingsOnBreakpoint', ({ complaint }) => note(complaint));
 
 /** Printing reads the clock and queues work under some test runners, and that cannot affect the function. */
 const FOR_LOGGING = /node:(internal\/(console|streams|process\/warning)|net:|tty:)/;
@@ -77,32 +68,19 @@ function replacementFor(ambient: Ambient): Replacement {
   };
 }
 
-function setBreakpoints(all: readonly Ambient[]): NodeJS.Timeout | undefined {
-  const session = inspector();
-  if (!session) return undefined;
-  removeBreakpoints = breakOnCalls(session, all, ON_HIT, ({ complaint }) => note(complaint));
-  return setTimeout(clearBreakpoints, IDLE_MS).unref();
-}
-
-/** A breakpoint slows down every call of its function, whoever makes it. */
-export function clearBreakpoints(): void {
-  if (!idleTimer || isSealed) return;
-  clearTimeout(idleTimer);
-  idleTimer = undefined;
-  removeBreakpoints!();
-}
-
-/** A hook slows every promise down, so it too lasts only until the event loop's next turn. */
+/** A hook slows every promise down, and a breakpoint every call of its function, so they last only until the event loop's next turn. */
 function beginTurn(): Replacement[] {
   const { createHook } = createRequire(import.meta.url)('node:async_hooks') as typeof import('node:async_hooks');
   const hook = createHook({ init: () => void note(ASYNC_WORK) });
+  const all = ambientFunctions();
+  const stopWatching = breakpoints.watch(all);
   void Promise.resolve().then(() => {
     hook.disable();
-    idleTimer?.refresh();
+    stopWatching();
     replacements = undefined;
   });
   hook.enable();
-  return ambientFunctions().map(replacementFor);
+  return all.map(replacementFor);
 }
 
 function install(): void {
@@ -110,7 +88,6 @@ function install(): void {
   if (replacements?.some(({ owner, key, original }) => 'value' in original && owner[key] !== original.value))
     replacements = ambientFunctions().map(replacementFor);
   replacements ??= beginTurn();
-  idleTimer ??= setBreakpoints(replacements);
   installed = replacements;
   for (const each of installed) Object.defineProperty(each.owner, each.key, each.sealed);
 }
