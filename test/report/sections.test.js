@@ -1,23 +1,7 @@
 import { marked } from 'marked';
 import { expect, it } from 'vitest';
 import { markdownOf } from '../../src/present/reports/markdown.js';
-import { unpainted } from '../../src/present/terminal/style.js';
-import { sectionLines } from '../../src/present/terminal/terminal.js';
 import { withSections } from '../support/sections.js';
-
-it('the terminal lines up a table and indents a list', () => {
-  expect(sectionLines(withSections.sections, unpainted)).toEqual([
-    '',
-    'Members',
-    '  Host        Role',
-    '  alpha       primary',
-    '  <b>|\\u001b  arbiter',
-    '',
-    'Story',
-    '  noon  alpha won',
-    '    beta refused',
-  ]);
-});
 
 it('Markdown has a table and a nested list', () => {
   const html = marked.parse(markdownOf(withSections)).replaceAll('\n', '');

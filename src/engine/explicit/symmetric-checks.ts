@@ -8,30 +8,24 @@ import { mustBeSymmetric, whyAsymmetric } from '../audit/proof.js';
 import { Batch } from '../formats/batch.js';
 import type { Packed } from '../formats/packed.js';
 import { parentRowOf, ROWS } from '../formats/rows.js';
-import type { LearnedModel } from '../learning/learned-model.js';
 import type { Work } from '../limits/work.js';
 import { pack } from '../packing/codec.js';
 import type { LevelSearch } from './breadth-first.js';
 
 const BATCHES_PER_PAUSE = 64;
 
-/** Those of the checks whose source does not show that they treat the ids alike. */
-function unproved(model: LearnedModel, checks: readonly Check[]): Check[] {
-  const { profile } = model;
-  const whyNot = whyAsymmetric(model.definition, model.layout);
-  return checks.filter((check) => {
-    const why = whyNot(check);
-    const { label } = checkCulprit(check);
-    if (why && !profile.slowed.has(label))
-      profile.slowed.set(label, `it is tried under every renaming, since it ${why}`);
-    return why !== undefined;
-  });
-}
-
+/** For those of the checks whose source does not show that they treat the ids alike. */
 function orbitsFor({ model, limits }: LevelSearch, checks: readonly Check[]): Orbits[] {
-  return checks.length === 0
-    ? []
-    : unproved(model, checks).map((check) => new Orbits(model, check, () => limits.check()));
+  if (checks.length === 0) return [];
+  const { definition, layout, profile } = model;
+  const whyNot = whyAsymmetric(definition, layout);
+  return checks.flatMap((check) => {
+    const why = whyNot(check);
+    if (!why) return [];
+    const { label } = checkCulprit(check);
+    if (!profile.slowed.has(label)) profile.slowed.set(label, `it is tried under every renaming, since it ${why}`);
+    return new Orbits(model, check, () => limits.check());
+  });
 }
 
 /** Gives the steps from some states that change them, as pairs of (successor, parent), whether in bounds or not. */

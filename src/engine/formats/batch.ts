@@ -90,21 +90,14 @@ export class Batch {
   /** Follows the layout to a greater width, in a batch that has only successors. */
   widenSuccessors(words: number): void {
     if (words === this.words) return;
-    const narrow = new Batch(this.plan);
-    Object.assign(narrow, this);
+    const narrow = Object.assign(new Batch(this.plan), this);
     Object.assign(this, { words, count: 0, successors: new Int32Array(0) });
     this.addSuccessorsOf(narrow);
   }
 
   /** The other batch must not be wider. */
   addSuccessorsOf({ successors, origins, count, words }: Batch): void {
-    this.makeRoom(this.count + count);
-    for (let each = 0; each < count; each++) {
-      const at = this.count * this.words;
-      for (let word = 0; word < this.words; word++)
-        this.successors[at + word] = word < words ? successors[each * words + word]! : 0;
-      this.origins[this.count++] = origins[each]!;
-    }
+    for (let each = 0; each < count; each++) this.addSuccessor(successors, origins[each]!, each * words, words);
   }
 
   clearResults(): void {
@@ -121,10 +114,11 @@ export class Batch {
     this.successors = withRoom(this.successors, successors * this.words);
   }
 
-  addSuccessor(state: Packed, origin: number): void {
+  /** Adds the state of this width that starts at `from`. */
+  addSuccessor(states: Int32Array, origin: number, from = 0, words: number = states.length): void {
     this.makeRoom(this.count + 1);
     const at = this.count * this.words;
-    for (let word = 0; word < this.words; word++) this.successors[at + word] = state[word] ?? 0;
+    for (let word = 0; word < this.words; word++) this.successors[at + word] = word < words ? states[from + word]! : 0;
     this.origins[this.count++] = origin;
   }
 }

@@ -2,7 +2,6 @@ import type { Check, Clause } from '../../spec/definition.js';
 import { impure } from '../../spec/semantics/blame.js';
 import { culpritOf, functionOf, type Subject } from '../../spec/semantics/calling.js';
 import { isDetached, nextClause, type Point } from '../../spec/semantics/clauses.js';
-import { applyEffect, outcomesAt, runCheck } from '../../spec/semantics/plain.js';
 import { keyOf } from '../../values/key.js';
 import { isObject } from '../../values/kinds.js';
 import type { Example } from '../formats/batch.js';
@@ -11,7 +10,7 @@ import type { Layout } from '../packing/layout.js';
 import { type Fallbacks, Restart } from '../packing/restart.js';
 import type { Writes } from '../packing/writes.js';
 import { Coverage } from './coverage.js';
-import { inputsOf, type LoggedRun, type Outcome, runLogged, runPlainly } from './logged-run.js';
+import { callPlainly, inputsOf, type LoggedRun, type Outcome, runLogged, runPlainly } from './logged-run.js';
 
 /** A plain run costs ten times a learning one. So for each function, its first leaves are audited, the novel ones, and a sample. */
 const FIRST_LEAVES = 4;
@@ -91,7 +90,7 @@ export class LeafAudit {
     const onViews = (): string => digest(runLogged(subject, example, this.layout, this.fallbacks).outcome, example.now);
     if (!staysAt(plain, plainly) || !staysAt(learned, onViews)) throw impure(culpritOf(subject));
     // The plain semantics refuses a few things that the views allow.
-    if (plain === 'throws') rerun(subject, inputs);
+    if (plain === 'throws') callPlainly(subject, inputs);
     this.distrustScans([functionOf(subject)]);
     if (this.fallbacks.unviewed.has(functionOf(subject))) throw impure(culpritOf(subject));
     this.fallbacks.unviewed.add(functionOf(subject));
@@ -101,12 +100,6 @@ export class LeafAudit {
 
 function staysAt(expected: string, run: () => string): boolean {
   return Array.from({ length: FIRST_REPEATS }).every(() => run() === expected);
-}
-
-function rerun(subject: Subject, [state, after]: readonly unknown[]): void {
-  if ('test' in subject) runCheck(subject, state, after);
-  else if (nextClause(subject).kind === 'do') applyEffect(subject, state);
-  else outcomesAt(subject, state);
 }
 
 /** Equal for two outcomes that mean the same in `state`. */

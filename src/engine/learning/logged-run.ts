@@ -46,17 +46,22 @@ export function inputsOf(subject: Subject, { now, before }: Example, layout: Lay
   );
 }
 
-export function runPlainly(subject: Subject, [state, after]: readonly unknown[], layout: Layout): Outcome {
-  let next: unknown;
+/** Gives an effect's next state, and any other function's outcome. */
+export function callPlainly(subject: Subject, [state, after]: readonly unknown[]): Outcome | { next: unknown } {
+  if ('test' in subject) return { kind: 'answer', yes: runCheck(subject, state, after) };
+  if (nextClause(subject).kind !== 'do') return { kind: 'choices', values: outcomesAt(subject, state) };
+  return { next: applyEffect(subject, state) };
+}
+
+export function runPlainly(subject: Subject, inputs: readonly unknown[], layout: Layout): Outcome {
+  let result: ReturnType<typeof callPlainly>;
   try {
-    if ('test' in subject) return { kind: 'answer', yes: runCheck(subject, state, after) };
-    if (nextClause(subject).kind !== 'do') return { kind: 'choices', values: outcomesAt(subject, state) };
-    next = applyEffect(subject, state);
+    result = callPlainly(subject, inputs);
   } catch {
     // The search finds the shortest way here, and runs the function again for its message.
     return { kind: 'throws' };
   }
-  return { kind: 'writes', writes: writesFor(layout, next) };
+  return 'next' in result ? { kind: 'writes', writes: writesFor(layout, result.next) } : result;
 }
 
 interface Views {

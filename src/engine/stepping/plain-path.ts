@@ -191,16 +191,14 @@ export class PlainPath implements Stepper, Bypass {
     const { steps } = this;
     if (writes.isEmpty) return false;
     steps.widenSuccessors(this.layout.words);
-    steps.makeRoom(steps.count + 1);
-    const { successors } = steps;
     const at = steps.count * steps.words;
-    for (let word = 0; word < steps.words; word++)
-      successors[at + word] = word < words ? states[row * words + word]! : 0;
+    steps.addSuccessor(states, origin, row * words, words);
+    const { successors } = steps;
     writes.applyAt(successors, at);
     let flips = 0;
     for (let word = 0; word < steps.words; word++)
       flips |= successors[at + word]! ^ (word < words ? states[row * words + word]! : 0);
-    if (flips !== 0) steps.origins[steps.count++] = origin;
+    if (flips === 0) steps.count--;
     return flips !== 0;
   }
 

@@ -35,22 +35,19 @@ export class Executor {
 
   work(job: Job, stepper?: Stepper): RoundResult {
     const { task, blocks, control } = job;
+    const plan = 'plan' in task ? task.plan : undefined;
     const result: RoundResult = {
       expanded: 0,
       runs: 0,
       added: [],
       undone: [],
       deferred: [],
-      fired: [],
-      cut: [],
+      fired: new Array(plan?.actionCount ?? 0).fill(0),
+      cut: new Array(plan?.checks.length ?? 0).fill(0),
       moved: [],
       found: [],
       steps: [],
     };
-    if ('plan' in task) {
-      result.fired = new Array(task.plan.actionCount).fill(0);
-      result.cut = new Array(task.plan.checks.length).fill(0);
-    }
     const deadline = now() + job.milliseconds;
     this.added = 0;
     let size = 0;

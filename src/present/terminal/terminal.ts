@@ -1,14 +1,5 @@
 import { printable } from '../../values/text/escape.js';
-import {
-  type Finding,
-  type Item,
-  isFilled,
-  type Report,
-  type Section,
-  SIGNS,
-  type Table,
-  writtenIn,
-} from '../report.js';
+import { type Finding, type Report, SIGNS, writtenIn } from '../report.js';
 import { columns, type Paint, titleLines } from './style.js';
 import { traceLines } from './trace.js';
 
@@ -45,33 +36,8 @@ function findingLines(finding: Finding, paint: Paint): string[] {
   ];
 }
 
-function tableLines({ head, rows }: Table, paint: Paint): string[] {
-  const cells = [head, ...rows].map((row) => row.map(printable));
-  const widths = head.map((_, at) => cells.reduce((widest, row) => Math.max(widest, row[at]!.length), 0));
-  const lines = cells.map((row) => `  ${row.map((cell, at) => cell.padEnd(widths[at]!)).join('  ')}`.trimEnd());
-  return lines.map((line, at) => (at === 0 ? paint('dim', line) : line));
-}
-
-function listLines(items: readonly Item[], paint: Paint, indent = '  '): string[] {
-  return items.flatMap(({ label, text, items: under = [] }) => [
-    `${indent}${label ? `${paint('dim', printable(label))}  ` : ''}${printable(text)}`,
-    ...listLines(under, paint, `${indent}  `),
-  ]);
-}
-
-/** Each section follows an empty line. */
-export function sectionLines(sections: readonly Section[], paint: Paint): string[] {
-  return sections
-    .filter(isFilled)
-    .flatMap((section) => [
-      '',
-      paint('bold', printable(section.title)),
-      ...('rows' in section ? tableLines(section, paint) : listLines(section.items, paint)),
-    ]);
-}
-
 export function terminalText(report: Report, paint: Paint): string {
-  const { title, params, mark, verdict, headline, findings, notes, sections = [], seconds } = report;
+  const { title, params, mark, verdict, headline, findings, notes, seconds } = report;
   const lines = [
     ...titleLines(title, params as Record<string, unknown>, paint),
     '',
@@ -84,7 +50,6 @@ export function terminalText(report: Report, paint: Paint): string {
     '',
     `${paint(['bold', COLOURS[mark]], verdict)} ${headline}${seconds === undefined ? '' : `, in ${seconds.toFixed(2)} s`}`,
     ...columns(notes, '  ', (label) => paint('dim', label)),
-    ...sectionLines(sections, paint),
   ];
   return `${lines.join('\n')}\n`;
 }
