@@ -57,8 +57,9 @@ function slice<T>(work: (slice: Slice) => T, limits: Limits, suspect: Suspect): 
     return limits.watchMicrotasks((throwIfEnded) => {
       // Starting the watchdog queues work, which is not the scenario's.
       drain();
-      globals.install();
+      // First, since `globals` puts back after each run the `process.emit` that it found.
       catchFailures(changes);
+      globals.install();
       stopWatching = watchResources();
       function settle(): void {
         drain();
@@ -73,8 +74,8 @@ function slice<T>(work: (slice: Slice) => T, limits: Limits, suspect: Suspect): 
       reportUncaught(new Error('A step was ended'));
       drain();
     }
-    changes.undo();
     globals.restore();
+    changes.undo();
     stopWatching?.();
   }
 }
