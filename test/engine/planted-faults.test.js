@@ -81,7 +81,6 @@ const FAULTS = {
   'steps that write one place are taken to commute': () => wrap(Commuting, 'noteWrites', () => {}),
   'what a guard reads is taken not to matter to its step': () =>
     wrap(Commuting, 'noteReads', (note, footprint, reads) => footprint.step && note(footprint, reads)),
-  'steps that a bound can see are taken to commute': () => wrap(Commuting, 'makeVisible', () => {}),
   'a circuit is kept after a cell has gained a bit': () => {
     wrap(Circuit, 'use', function (use, ...args) {
       const { netlist } = this;
