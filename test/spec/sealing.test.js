@@ -30,6 +30,7 @@ const FORBIDDEN = {
     () => randomBytes(1),
     () => crypto.randomUUID(),
     () => crypto.getRandomValues(new Uint8Array(1)),
+    () => runInNewContext('Math.random()'),
     () => generateKeySync('hmac', { length: 8 }),
     () => createDiffieHellmanGroup('modp14').generateKeys(),
   ],
@@ -51,6 +52,7 @@ const FORBIDDEN = {
     () => performance.mark('now'),
     () => new Intl.DateTimeFormat().formatToParts(),
     () => uptime(),
+    () => runInNewContext('new Date()'),
     () => new Event('tick').timeStamp,
     () => new PerformanceMark('now').startTime,
     () => JSON.stringify(new PerformanceMark('now')),
@@ -69,7 +71,6 @@ const FORBIDDEN = {
     () => v8.getHeapStatistics(),
     () => createHistogram().recordDelta(),
   ],
-  'Code in another realm has a clock of its own': [() => runInNewContext('Date.now()')],
   'model a wait as two actions': [
     () => Promise.resolve().then(() => {}),
     () => (async () => await null)(),
@@ -119,6 +120,7 @@ it.each([
   () => pbkdf2Sync('word', 'salt', 1, 8, 'sha256'),
   () => new EventTarget().dispatchEvent(new Event('tick')),
   () => os.hostname(),
+  () => runInNewContext('new Date(0)'),
 ])('allows %s, which only seems to be one of those', async (deed) => {
   expect(await checkModel({ n: 0 }, doneLate(deed))).toMatchObject({ verdict: 'holds', states: 41 });
 });

@@ -20,10 +20,9 @@ export interface Ambient {
 const CLOCK = 'The time is no part of the state. Write a timeout as an action, or its outcomes as a .for().';
 const CHANCE = "Write the outcomes as a choice, such as .for('lost', [true, false]), and each of them is tried.";
 const MACHINE = "The machine's load is no part of the state. Write what it may be as a .for().";
-const REALM = 'Code in another realm has a clock of its own, which cannot be watched. Use an ordinary function.';
 const LATER = 'A step happens at once: model a wait as two actions.';
 
-const ADVICE = { clock: CLOCK, chance: CHANCE, machine: MACHINE, realm: REALM, timer: LATER };
+const ADVICE = { clock: CLOCK, chance: CHANCE, machine: MACHINE, timer: LATER };
 
 export const ASYNC_WORK = `started async work, which would end after the step. ${LATER}`;
 
@@ -56,23 +55,30 @@ function clockValuesOf(label: string, owner: unknown, keys: string): Ambient[] {
   }));
 }
 
-export function ambientFunctions(): Ambient[] {
-  const require = createRequire(import.meta.url);
-  const [crypto, os, v8, vm, perfHooks] = ['crypto', 'os', 'v8', 'vm', 'perf_hooks'].map((name) =>
-    require(`node:${name}`),
-  );
-  const { performance, PerformanceEntry } = perfHooks;
+/** Those of the language, of which each realm has its own. */
+export function languageFunctions(global: typeof globalThis): Ambient[] {
   const moments = 'instant plainDateISO plainDateTimeISO plainTimeISO zonedDateTimeISO';
   return [
-    ...methodsOf('Math.', Math, 'random', 'chance'),
+    ...methodsOf('Math.', global.Math, 'random', 'chance'),
+    ...methodsOf('Date.', global.Date, 'now', 'clock'),
+    ...methodsOf('', global, 'Date', 'clock'),
+    ...methodsOf('Intl.DateTimeFormat.', global.Intl.DateTimeFormat.prototype, 'format formatToParts', 'clock', false),
+    ...methodsOf('Temporal.Now.', Reflect.get(global, 'Temporal')?.Now, moments, 'clock'),
+  ];
+}
+
+export function ambientFunctions(): Ambient[] {
+  const require = createRequire(import.meta.url);
+  const [crypto, os, v8, perfHooks] = ['crypto', 'os', 'v8', 'perf_hooks'].map((name) => require(`node:${name}`));
+  const { performance, PerformanceEntry } = perfHooks;
+  return [
+    ...languageFunctions(globalThis),
     ...methodsOf('crypto.', crypto, 'randomBytes randomFillSync randomInt randomUUID', 'chance'),
     ...methodsOf('crypto.', crypto, 'generateKeySync generateKeyPairSync generatePrimeSync', 'chance'),
     ...methodsOf('ECDH.', crypto.ECDH.prototype, 'generateKeys', 'chance', false),
     ...methodsOf('DiffieHellman.', crypto.DiffieHellman.prototype, 'generateKeys', 'chance', false),
     ...methodsOf('DiffieHellmanGroup.', crypto.DiffieHellmanGroup.prototype, 'generateKeys', 'chance', false),
     ...methodsOf('crypto.', Object.getPrototypeOf(crypto.webcrypto), 'getRandomValues randomUUID', 'chance'),
-    ...methodsOf('Date.', Date, 'now', 'clock'),
-    ...methodsOf('', globalThis, 'Date', 'clock'),
     ...methodsOf('performance.', Object.getPrototypeOf(performance), 'now', 'clock'),
     ...methodsOf('performance.', Object.getPrototypeOf(performance), 'mark measure', 'clock', false),
     ...methodsOf('performance.', Object.getPrototypeOf(performance), 'eventLoopUtilization', 'machine'),
@@ -84,15 +90,12 @@ export function ambientFunctions(): Ambient[] {
     ...methodsOf('performance.', globalThis.performance, 'now', 'clock', false),
     ...methodsOf('process.hrtime.', process.hrtime, 'bigint', 'clock'),
     ...methodsOf('process.', process, 'hrtime uptime cpuUsage', 'clock'),
-    ...methodsOf('Intl.DateTimeFormat.', Intl.DateTimeFormat.prototype, 'format formatToParts', 'clock', false),
     ...methodsOf('os.', os, 'uptime', 'clock'),
-    ...methodsOf('Temporal.Now.', Reflect.get(globalThis, 'Temporal')?.Now, moments, 'clock'),
     ...methodsOf('os.', os, 'cpus freemem loadavg', 'machine'),
     ...methodsOf('process.memoryUsage.', process.memoryUsage, 'rss', 'machine', false),
     ...methodsOf('process.', process, 'availableMemory memoryUsage resourceUsage threadCpuUsage', 'machine'),
     ...methodsOf('v8.', v8, 'getHeapStatistics getHeapSpaceStatistics getHeapCodeStatistics', 'machine'),
     ...methodsOf('perf_hooks.', perfHooks, 'createHistogram', 'machine'),
-    ...methodsOf('vm.', vm.Script.prototype, 'runInContext', 'realm', false),
     // An async hook sees the real ones however they are reached, but not a test's fake ones.
     ...methodsOf('', globalThis, 'setTimeout setInterval setImmediate', 'timer', false),
   ];

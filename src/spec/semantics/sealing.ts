@@ -1,10 +1,11 @@
 // While a function that could not be vetted runs, the clock and the sources of chance throw, and async work is noticed.
 import { createRequire } from 'node:module';
-import { type Ambient, ASYNC_WORK, ambientFunctions, isSynchronous } from './ambient.js';
+import { type Context, Script } from 'node:vm';
+import { type Ambient, ASYNC_WORK, ambientFunctions, isSynchronous, languageFunctions } from './ambient.js';
 import { BadAnswer } from './blame.js';
 import { Breakpoints } from './breakpoints.js';
 
-interface Replacement extends Ambient {
+interface Replacement extends Pick<Ambient, 'owner' | 'key'> {
   original: PropertyDescriptor;
   sealed: PropertyDescriptor;
 }
@@ -83,18 +84,38 @@ function beginTurn(): Replacement[] {
   return all.map(replacementFor);
 }
 
+function put(more: readonly Replacement[]): void {
+  installed!.push(...more);
+  for (const each of more) Object.defineProperty(each.owner, each.key, each.sealed);
+}
+
+const { runInContext } = Script.prototype;
+
+/** All of `node:vm` runs code in another realm through this method. That realm's clock is sealed first. */
+const ENTERING_REALM: Replacement = {
+  owner: Script.prototype as never,
+  key: 'runInContext',
+  original: { value: runInContext },
+  sealed: {
+    value(this: Script, context: Context, options: object): unknown {
+      if (isSealed) put(languageFunctions(runInContext.call(new Script('globalThis'), context)).map(replacementFor));
+      return runInContext.call(this, context, options);
+    },
+  },
+};
+
 function install(): void {
   // A test may have put its own function in the place of one since the last call.
   if (replacements?.some(({ owner, key, original }) => 'value' in original && owner[key] !== original.value))
     replacements = ambientFunctions().map(replacementFor);
   replacements ??= beginTurn();
-  installed = replacements;
-  for (const each of installed) Object.defineProperty(each.owner, each.key, each.sealed);
+  installed = [];
+  put([...replacements, ENTERING_REALM]);
 }
 
 /** Puts the globals back. */
 export function unseal(): void {
-  for (const { owner, key, original } of installed ?? []) Object.defineProperty(owner, key, original);
+  for (const { owner, key, original } of installed?.reverse() ?? []) Object.defineProperty(owner, key, original);
   installed = undefined;
   isSealed = isHeld = false;
 }
