@@ -135,7 +135,7 @@ describe('a declared symmetry', () => {
 
   it('must be proved for the values that only the search finds', async () => {
     withoutAudits();
-    const spec = leading((m) => m.always('any', (s) => String(s.leader).length > 0));
+    const spec = leading((m) => m.always('any', (s) => s.leader === null || s.leader < 'z'));
     await expect(checkWith(spec, { engine }, AS_IF_LARGE)).rejects.toThrow(/may not treat/);
   });
 
