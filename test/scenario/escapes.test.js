@@ -145,6 +145,12 @@ describe('refuses', () => {
     await expect(checked(() => new Event('tick').timeStamp)).rejects.toThrow('real clock, with Event.timeStamp.');
   });
 
+  it('a generator as a task, even a bound one, since its body would never run', async () => {
+    const body = function* () {};
+    for (const task of [body, body.bind(null), new Proxy(body, {})])
+      await expect(checked((t) => t.task('idle', task))).rejects.toThrow(/is a generator/);
+  });
+
   it('false in the place of a throw', async () => {
     await expect(checked(async () => false)).rejects.toThrow(/returned false. To fail, it must throw/);
   });

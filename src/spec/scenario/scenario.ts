@@ -1,4 +1,3 @@
-import { types } from 'node:util';
 import { quote } from '../../values/text/escape.js';
 import { describe, refuse } from '../arguments.js';
 import { SpecError } from '../errors.js';
@@ -67,7 +66,8 @@ export function defineScenario<P extends { [K in keyof P]: Param }>(
 export function requireRunnable(value: unknown, what: string): void {
   if (typeof value !== 'function')
     refuse(`${what} needs a function, such as async () => { ... }, but got ${describe(value)}.`);
-  if (types.isGeneratorFunction(value)) refuse(`${what} is a generator, whose body would never run. Remove the "*".`);
+  if (/Generator/.test(Reflect.get(value, Symbol.toStringTag) ?? ''))
+    refuse(`${what} is a generator, whose body would never run. Remove the "*".`);
 }
 
 export function isScenario(value: unknown): value is Scenario {
