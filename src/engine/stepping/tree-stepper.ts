@@ -135,7 +135,7 @@ export class TreeStepper implements Stepper {
       if (!bypass?.makesChoices(action)) onStates.run(FIRST_ROOT + checks.length + action, rows);
     this.firstUnnumbered = walker.firingEnd;
     if (bypass) {
-      // Nor is it known what a check reads on the plain path.
+      // What a check reads on the plain path is not known, so no step is known to be invisible to it.
       if (checks.some((kind, check) => judgesSteps(kind) && bypass.isPlain[check])) this.firstUnnumbered = 0;
       for (let at = 0; at < bypass.effects.length; at += 2) walker.run(bypass.effects[at]!, bypass.effects[at + 1]!);
       walker.failed |= bypass.steps.found[actionThrew(checks.length)]!;

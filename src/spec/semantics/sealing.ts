@@ -58,9 +58,10 @@ function guarded(original: Ambient['owner'][string], { key, complaint, takesDate
 /** Gives the property as it is, and as it is while a function is sealed. */
 function replacementFor(ambient: Ambient): Replacement {
   const original = Object.getOwnPropertyDescriptor(ambient.owner, ambient.key)!;
-  const read = original.get && (guarded(original.get, ambient) as () => unknown);
+  if (ambient.isValue)
+    return { ...ambient, original, sealed: { get: guarded(original.get!, ambient) as () => unknown } };
   function get(this: unknown): unknown {
-    return ambient.isValue ? read!.call(this) : guarded(original.get!.call(this), ambient);
+    return guarded(original.get!.call(this), ambient);
   }
   return {
     ...ambient,
